@@ -134,7 +134,7 @@ class Definitions(Processor):
         if is_public:
             return f"## `{name}` {{#{name.lower()} .symbol}}\n\n{text}"
         if not self.page.public:  # `gin` alone would clash with a section "GIN"
-            return f"### `{name}` {{#def-{name.lower()} .symbol}}\n\n{text}"
+            return f"### `{name}` {{#internal-{name} .symbol}}\n\n{text}"
         summary = f"<summary>Internal: <code>{name}</code></summary>"
         return f'<details class="internal">{summary}\n\n{text}\n\n</details>'
 
