@@ -2626,8 +2626,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '', 'doc_host': '', 'git_url
                                        'cellmask.models.trees.TreeModel.state': ( 'models/trees.html#treemodel.state',
                                                                                   'cellmask/models/trees.py'),
                                        'cellmask.models.trees._cosines': ('models/trees.html#_cosines', 'cellmask/models/trees.py'),
-                                       'cellmask.models.trees._swap_columns': ( 'models/trees.html#_swap_columns',
-                                                                                'cellmask/models/trees.py'),
                                        'cellmask.models.trees.gene_inputs': ('models/trees.html#gene_inputs', 'cellmask/models/trees.py'),
                                        'cellmask.models.trees.genotype_inputs': ( 'models/trees.html#genotype_inputs',
                                                                                   'cellmask/models/trees.py')},

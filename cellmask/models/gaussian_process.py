@@ -87,7 +87,7 @@ class GaussianProcessModel:
 
     def _inputs(
         self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
-    ) -> list[np.ndarray]:
+    ) -> list:
         "What a later part wants to know of a fold."
         return []
 

@@ -74,20 +74,21 @@ def genotype_inputs(
     kernel: GeneKernel,
     fits: list[TargetFit],
     multiple: bool,  # Whether training has genotypes of several genes
-) -> np.ndarray:  # float32 `[G, F]`
-    "What the trees know of each genotype. Values are in units of each target's spread."
+) -> tuple[np.ndarray, np.ndarray]:  # `[G, F]`; and `[Y, G, 4]`, or `[Y, G, 0]` with no swaps
+    "What the trees know of each genotype, and the second ridge, in units of each target's spread."
     found = [fit(genotypes) for fit in fits]
     units = [(fit.genes.centre, fit.genes.spread) for fit in fits]
     columns = [x for (v, s), (c, u) in zip(found, units, strict=True) for x in ((v - c) / u, s / u)]
     if not multiple:
-        return np.column_stack([*columns, genes[genotypes.genes]]).astype(np.float32)
+        x = np.column_stack([*columns, genes[genotypes.genes]]).astype(np.float32)
+        return x, np.empty((len(fits), len(x), 0))
     magnitude = sum((fit.pairs or fit.genes).magnitudes + fit.genes.magnitudes for fit in fits)
     ordered = genotypes.genes[
         np.lexsort((genotypes.genes, np.asarray(magnitude)[genotypes.genes], genotypes.samples))
     ]
     a, b = ordered[genotypes.starts], ordered[genotypes.starts + genotypes.counts - 1]
-    linear = []
-    for fit, (value, _), (centre, unit) in zip(fits, found, units, strict=True):
+    linear = np.zeros((len(fits), len(a), 4 * (fits[0].swaps is not None)), np.float32)
+    for fit, (value, _), (centre, unit), z in zip(fits, found, units, linear, strict=True):
         curve, last = fit.curve(genotypes), fit.pairs or fit.genes
         columns += [(value - curve) / unit, np.log1p(np.minimum(fit.counts[a], fit.counts[b]))]
         columns += [(fit.singles[g] - centre) / unit for g in (a, b)] + _cosines(fit, a, b)
@@ -95,17 +96,10 @@ def genotype_inputs(
         if fit.swaps is not None:
             (both, lower), own = fit.swaps(a, b), (value - curve - last.centre) / last.spread
             columns += [both, lower]
-            linear += [both - own[:, None], own]
+            z[:] = np.column_stack([both - own[:, None], own]) * (genotypes.counts > 1)[:, None]
     columns += [links[a, b] + links[b, a] for links in kernel.blocks[: kernel.networks]]
     columns += [genotypes.counts, genes[a], genes[b]]
-    linear = [(x.T * (genotypes.counts > 1)).T for x in linear]
-    return np.column_stack(columns + linear).astype(np.float32)
-
-
-def _swap_columns(x: np.ndarray, fits: list[TargetFit]) -> np.ndarray:
-    "The last of the `genotype_inputs`: the swaps beside each target's own value, `[Y, G, 4 or 0]`."
-    width = 4 * (fits[0].swaps is not None)
-    return np.stack(np.split(x[:, x.shape[1] - width * len(fits) :].astype(float), len(fits), 1))
+    return np.column_stack([*columns, *linear]).astype(np.float32), linear.astype(float)
 
 # %% ../../nbs/models/14_trees.ipynb #0835ca58
 MIXING_PENALTY = 150.0  # Of the two ridges, in rows. Tuned
@@ -144,7 +138,7 @@ class TreeModel(GaussianProcessModel):
 
     def _inputs(
         self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
-    ) -> list[np.ndarray]:
+    ) -> list:
         return [
             genotype_inputs(
                 genotypes,
@@ -168,8 +162,8 @@ class TreeModel(GaussianProcessModel):
         trees = self.trees if task.train.sum() <= LARGE_TABLE else self.trees // 4 + 1
         self._forests: list[tuple[np.ndarray, np.ndarray, Forest]] = []
         for group, *folds in zip(self._groups, *inputs, strict=True) if inputs else ():
-            x, rest = np.vstack(folds), left[:, group]
-            z = _swap_columns(x, self._fits[group]) * np.isfinite(rest.T)[..., None]
+            x, rest = np.vstack([x for x, _ in folds]), left[:, group]
+            z = np.hstack([z for _, z in folds]) * np.isfinite(rest.T)[..., None]
             across = z.transpose(0, 2, 1)
             ridge = across @ z + MIXING_PENALTY * np.eye(z.shape[2])
             slopes = np.linalg.solve(ridge, across @ np.nan_to_num(rest.T)[..., None])[..., 0]
@@ -183,9 +177,9 @@ class TreeModel(GaussianProcessModel):
         (mean, std), (centre, units) = kernel_part.copy(), self._scale
         change = np.einsum("gi,ij->gj", (mean - centre) / units, self._mixing)
         for group, (genes, slopes, forest) in zip(self._groups, self._forests, strict=False):
-            x = genotype_inputs(genotypes, genes, self._kernel, self._fits[group], self._multiple)
+            fits = self._fits[group]
+            x, z = genotype_inputs(genotypes, genes, self._kernel, fits, self._multiple)
             left, excess = np.split(forest(x), 2, 1)
-            z = _swap_columns(x, self._fits[group])
             change[:, group] += left + np.einsum("ygk,yk->gy", z, slopes)
             std[:, group] *= np.sqrt(1 + 0.9 * excess)
         change *= units

@@ -47,12 +47,15 @@ class Training:
         self.labels = [Labels.of(task.column(j)) for j in range(self.y.shape[1])]
         kernel = gene_kernel(task)
         genes = np.flatnonzero(genes_in(self.genotypes, task.num_genes))
-        basis, knowledge = Basis(kernel, genes), np.empty((task.num_genes, 0))
+        basis, knowledge, nearest = Basis(kernel, genes), np.empty((task.num_genes, 0)), None
         if self.genotypes.counts.max() > 1:
             width = rank // 4 + 1 if len(rows) > LARGE_TABLE else rank
-            knowledge = principal_components(kernel.known, genes, width)
-        swapped = (self.genotypes.counts == 2).any() and len(rows) <= LARGE_TABLE
-        nearest = nearest_genes(knowledge, genes) if swapped else None
+            key = genes.tobytes(), width
+            knowledge = task.shared(
+                ("components", key), lambda: principal_components(kernel.known, genes, width)
+            )
+            if (self.genotypes.counts == 2).any() and len(rows) <= LARGE_TABLE:
+                nearest = task.shared(("nearest", key), lambda: nearest_genes(knowledge, genes))
         self.fitter = Fitter(basis, knowledge, 0 if plain else rank // 4, nearest)
         self._start, self._new_genes = default_settings(basis, float(not plain)), new_genes
 

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 # %% ../../../nbs/models/kernel/03_swaps.ipynb #67b52818
 NEAREST = 32
 SHRINKAGE = np.array([0.2, 0.05, 0.01])  # `lambda`
-PRIOR_PARTNERS = 5  # A correlation over so few shared partners is shrunk by about a third
+PRIOR_PARTNERS = 5  # So few shared partners, each with `r` near 1 in size, shrink `c` by 30%
 
 # %% ../../../nbs/models/kernel/03_swaps.ipynb #285737f6
 def nearest_genes(
@@ -24,8 +24,9 @@ def nearest_genes(
     "The other genes of highest cosine, and that cosine, or 0 if it is negative."
     rows = (rows / np.sqrt(np.square(rows).sum(1, keepdims=True) + 1e-12)).astype(np.float32)
     count, genes, cosines = min(NEAREST, len(among)), [], []
+    choices = rows[among].T
     for block in np.array_split(np.arange(len(rows)), len(rows) // 500 + 1):
-        near = rows[block] @ rows[among].T * (block[:, None] != among)
+        near = rows[block] @ choices * (block[:, None] != among)
         best = np.argpartition(-near, count - 1)[:, :count]
         genes.append(among[best].astype(np.int32))
         cosines.append(np.take_along_axis(near, best, 1).clip(0))
