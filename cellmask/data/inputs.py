@@ -123,8 +123,8 @@ def _average(
     genotypes: csr_array,  # Their rows, stacked
     summary: list[str],
 ) -> tuple[csr_array, np.ndarray, np.ndarray]:  # Distinct genotypes, means, and which are tests
-    values = np.concatenate([found.values for found in targets])
     condition = np.concatenate([_conditions_like(found, targets[0]) for found in targets])
+    values = np.concatenate([found.values for found in targets])
     standing = np.concatenate([2 * k + table.deletion for k, table in enumerate(tables)])
     ranks = genotype_ranks(genotypes)
     best = np.zeros(ranks.max() + 1, standing.dtype)

@@ -77,12 +77,8 @@ def _may_be_meant(table: Table, j: int) -> bool:
 # %% ../../nbs/data/06_targets.ipynb #43a81cc0
 def is_condition(table: Table, j: int) -> bool:
     "Whether the column at position `j` is headed like a condition, and has few values."
-    cells = sample(table, j)
-    return (
-        table.header is not None
-        and heads_condition(table.header[j])
-        and len(set(cells)) <= max(2, min(20, len(cells) // 2))
-    )
+    name, cells = table.header[j] if table.header else "", sample(table, j)
+    return heads_condition(name) and len(set(cells)) <= max(2, min(20, len(cells) // 2))
 
 # %% ../../nbs/data/06_targets.ipynb #c63c280e
 def find_targets(
