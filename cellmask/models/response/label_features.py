@@ -58,11 +58,12 @@ def fit_fold(
     known: Genotypes,  # The rows that the fold does not hold out
     y: np.ndarray,  # Their standardised labels
     neighbour_weights: dict[str, sp.csr_array],  # Each `[N, N]`
+    rank: int = LOW_RANK,  # The same in every fold, even one that is left with no pair
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, Columns]:
     "One fold's part of `LabelFeatures`: the two fits, the genes' labels and their features."
     n = neighbour_weights["merged"].shape[0]
     additive = fit_additive(known, y, n, ADDITIVE_PENALTY)
-    left, rank = y - predict_additive(known, additive), LOW_RANK if 2 in known.counts else 1
+    left = y - predict_additive(known, additive)
     factors = fit_low_rank(known, left, n, rank, LOW_RANK_PENALTY, LOW_RANK_SWEEPS)
     count, label = np.bincount(known.genes, minlength=n), gene_labels(known, y, n)
     typical = np.square(left).sum() / (len(y) + 1) + 1e-6
@@ -136,8 +137,9 @@ def label_features(task: Task, labels: Labels, graph: GraphFeatures) -> LabelFea
     places = np.arange(n).repeat(graph.nearest_genes.shape[1]), graph.nearest_genes.ravel()
     nearest = sp.csr_array((graph.similarity.ravel() ** STRENGTH_POWER, places), shape=(n, n))
     weights, folds = Relations.of(task).neighbour_weights | {"nearest genes": nearest}, []
+    rank = LOW_RANK if 2 in genotypes.counts else 1
     for rows in held_out:
-        *fits, columns = fit_fold(genotypes.take(np.flatnonzero(~rows)), y[~rows], weights)
+        *fits, columns = fit_fold(genotypes.take(np.flatnonzero(~rows)), y[~rows], weights, rank)
         folds.append((*fits, np.stack(list(columns.values()), 1, dtype=np.float32)))
     additive, factors, by_gene, features = map(np.stack, zip(*folds, strict=True))
     features = scaled(features, scaling(features[-1], np.unique(genotypes.genes)))
