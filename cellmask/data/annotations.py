@@ -21,7 +21,15 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..core.names import name_key
-from .annotation_formats import Find, Layout, cell_at, members, read_rows, recognise
+from cellmask.data.annotation_formats import (
+    MATRIX,
+    Find,
+    Layout,
+    cell_at,
+    members,
+    read_rows,
+    recognise,
+)
 from .names import Resolver, bare_name, check_gene_count, check_overlap, spoilt
 from ..tables.cells import is_number
 from ..tables.columns import count, few, shown
@@ -61,6 +69,8 @@ def _terms(row: list[str], number: int, layout: Layout) -> list[str]:
 
         words = _WORD.findall(" ".join(c for c in cells if not _is_unknown(c)).lower())
         return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
+    if layout.format == MATRIX:
+        return row[layout.genes.stop :]
     if layout.format == "one set a row":
         return [cells[0] if cells and cells[0] else f"set {number}"]
     term = cells[0] or cell_at(row, layout.label)
