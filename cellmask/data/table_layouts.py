@@ -26,6 +26,7 @@ from cellmask.tables.columns import (
     labels,
     numbers,
     plain,
+    siblings,
     take_header,
 )
 
@@ -41,10 +42,8 @@ class Layout:
     warnings: tuple[str, ...] = ()
 
 # %% ../../nbs/data/04_table_layouts.ipynb #8a9d95b2
-def _with_top(table: Table, resolver: Resolver) -> Table:
+def _take_top(table: Table, resolver: Resolver) -> Table:
     "The table with its first row as the header, unless that row starts with a gene or a number."
-    if table.header is not None:
-        return table
     corner, *rest = table.row(0)
     named = is_number(corner) or read_allele(corner, resolver).gene is not None
     body = table.take(slice(1, None))
@@ -53,10 +52,7 @@ def _with_top(table: Table, resolver: Resolver) -> Table:
         if numeric[0] and not is_numeric(body, table.width - 1):  # Its labels come last
             return take_header(table)
         if all(numeric):  # It has none
-            names = [f"row {number}" for number in body.rows]
-            side = pd.Categorical(names, ["", *names])
-            cells = pd.concat([pd.DataFrame({0: side}, body.cells.index), body.cells], axis=1)
-            return replace(body, cells=cells, header=("", corner, *rest))
+            return replace(body, header=(corner, *rest))
     if (
         len(table) < 2
         or (named and plain(corner) != "id")
@@ -64,6 +60,23 @@ def _with_top(table: Table, resolver: Resolver) -> Table:
     ):
         return replace(table, header=table.comment)
     return take_header(table)
+
+
+def _with_top(table: Table, resolver: Resolver) -> Table:
+    "The table with its header taken. If it is all numbers under genes, its rows get labels."
+    table = _take_top(table, resolver) if table.header is None else table
+    top = table.header or ()
+    if (
+        len(top) < 4
+        or any(map(is_number, top))
+        or (heads_genes(top[0]) and not siblings(table, 0, 1))
+        or read_allele(top[0], resolver).gene is None
+        or not all(is_numeric(table, j) for j in (*range(len(top))[:20], len(top) - 1))
+    ):
+        return table
+    names = [f"row {number}" for number in table.rows]
+    side = pd.DataFrame({0: pd.Categorical(names, ["", *names])}, table.cells.index)
+    return replace(table, cells=pd.concat([side, table.cells], axis=1), header=("", *top))
 
 # %% ../../nbs/data/04_table_layouts.ipynb #0dc6bf19
 def _is_mageck(table: Table, resolver: Resolver) -> bool:
@@ -234,6 +247,12 @@ def find_layout(
             "looks like a matrix of pairs, but its columns are read as targets of single knockouts"
         )
         return Layout(headed, warnings=(warning,) * (_gene_shares(headed, resolver)[2] >= 0.5))
+    if read is _transposed and len(headed) == headed.width - 1:
+        if headed.width > table.width or is_row_counter(headed, 0):
+            raise ValueError(
+                f"{table.name}: is a square matrix with genes along its top, but no names down "
+                "its side; add them: genes if each cell is a pair, or else what each row measured"
+            )
     return read(headed, resolver) if read else Layout(table)
 
 # %% ../../nbs/data/04_table_layouts.ipynb #785f8cc7
