@@ -6,6 +6,7 @@
 __all__ = ['aligned']
 
 # %% ../../nbs/study/04_aligning.ipynb #3cee0f54
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,6 +50,8 @@ def _by_position(result: FitResult, given: Any) -> tuple[np.ndarray, np.ndarray]
 # %% ../../nbs/study/04_aligning.ipynb #625a5fcf
 def aligned(result: FitResult, given: Any) -> np.ndarray:
     "`given` as `[G, Y]`, with NaN where it has no value. Every test value must be there."
+    if isinstance(given, str | os.PathLike):
+        raise TypeError("`predictions` must be values, not a path; read it with `pandas.read_csv`")
     named = isinstance(given, pd.Series) and not pd.api.types.is_numeric_dtype(given.index)
     if named or isinstance(given, Mapping):
         given = pd.DataFrame(list(given.items()), columns=["genotype", "predicted"])

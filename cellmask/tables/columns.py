@@ -182,6 +182,15 @@ def siblings(table: Table, a: int, b: int) -> bool:
     return len(first) > 1 and first[:-1] == second[:-1]
 
 # %% ../../nbs/tables/04_columns.ipynb #666e5508
+_SYMBOLS = {"dst", "dst1", "gen1", "id1", "id2", "id3", "ids", "ids2", "src", "src1", "tf"}
+
+
+def _recurs(word: str, cells: list[str]) -> bool:
+    "Whether some cells look like this header word. Human and yeast genes that do so do not count."
+    genes = () if plain(word) in _SYMBOLS else _SYMBOLS
+    return any(heads_genes(cell) and plain(cell) not in genes for cell in cells)
+
+
 def _starts_with_header(table: Table, is_gene: Callable[[str], bool]) -> bool:
     first, body = table.row(0)[:50], table.take(slice(1, None))
     numeric = [j for j in range(len(first)) if sample(body, j) and is_numeric(body, j)]
@@ -203,7 +212,7 @@ def _starts_with_header(table: Table, is_gene: Callable[[str], bool]) -> bool:
     if len(usual) != 1:
         return bool(usual)
     human = first[usual[0]] in ("SRC", "TF")  # Genes of that name
-    return not human and not any(map(heads_genes, sample(body, usual[0])))
+    return not human and not _recurs(first[usual[0]], sample(body, usual[0]))
 
 # %% ../../nbs/tables/04_columns.ipynb #1edef957
 def below_titles(table: Table) -> Table:
@@ -216,7 +225,7 @@ def below_titles(table: Table) -> Table:
         values = [bool(VALUE_WORD.search(cell)) for cell in row]
         usual = all(value or heads_genes(cell) for cell, value in zip(row, values, strict=True))
         if usual and heads_genes(row[0]) and (any(values) or " " in "".join(above)):
-            if any(map(heads_genes, sample(table.take(slice(i + 1, None)), 0))):
+            if _recurs(row[0], sample(table.take(slice(i + 1, None)), 0)):
                 break
             note = f"skipped {count(i, 'title row')} above the header"
             return replace(table.take(slice(i, None)), notes=(*table.notes, note))
