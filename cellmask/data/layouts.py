@@ -8,7 +8,7 @@ __all__ = ['Network', 'read_network']
 # %% ../../nbs/data/14_layouts.ipynb #aae2831f
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from .graph_files import graph_links, graphml, is_graphml, is_networkx, is_sif, 
 from .links import Links, edge_list, gene_key, gene_sets_error, is_matrix, matrix
 from .names import Synonyms
 from ..tables.cells import Table
-from ..tables.columns import few, is_numeric
+from ..tables.columns import few, is_numeric, is_row_counter
 from ..tables.edges import edge_header, edge_table
 from ..tables.files import first_lines, open_binary
 from ..tables.sources import load_table, split_selection, table_in
@@ -51,6 +51,10 @@ def _with_header(table: Table, notes: list[str]) -> Table:
 # %% ../../nbs/data/14_layouts.ipynb #fa9a2d63
 def _table_network(table: Table, synonyms: Synonyms, min_score: float | None) -> Network:
     notes: list[str] = []
+    headed = table if table.header else replace(table.take(slice(1, None)), header=(*table.row(0),))
+    if table.width > 3 and is_row_counter(headed, 0) and not is_numeric(headed, 1):
+        rest = table.select(list(range(1, table.width)))
+        table = rest if is_matrix(rest) else table
     if is_matrix(table):
         return Network(table.name, [matrix(table, synonyms, notes)], [*table.notes, *notes])
     table = table if is_mitab(table) else _with_header(table, notes)

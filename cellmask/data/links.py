@@ -16,12 +16,14 @@ from scipy.sparse import csr_array, tril, triu
 
 from ..core.names import name_key
 from .names import Synonyms, bare_name, convert_names
+from .targets import read_values
 from ..tables.cells import Table, is_number
 from cellmask.tables.columns import (
     TOTALS,
     count,
     is_numeric,
     is_row_counter,
+    is_yes_no,
     labels,
     numbers,
     plain,
@@ -178,14 +180,13 @@ def edge_list(table: Table, synonyms: Synonyms, notes: list[str]) -> Links:
 
 # %% ../../nbs/data/12_links.ipynb #1a71d703
 def is_matrix(table: Table) -> bool:
-    "Whether a column of labels stands beside nothing but numbers."
+    "Whether a column of labels stands beside nothing but numbers, or `True` and `False`."
     header = table.header or table.row(0)
     body = table if table.header else table.take(slice(1, None))
-    if (
-        table.width < 3
-        or not len(body)
-        or not all(is_numeric(body, j) for j in range(1, min(table.width, 20)))
-    ):
+    columns = range(1, min(table.width, 20))
+    if table.width < 3 or not len(body):
+        return False
+    if not any(all(fits(body, j) for j in columns) for fits in (is_numeric, is_yes_no)):
         return False
     return not is_numeric(body, 0) or (not header[0] and all(map(is_number, header[1:])))
 
@@ -214,7 +215,7 @@ def matrix(table: Table, synonyms: Synonyms, notes: list[str]) -> Links:
     regulators = _header_names(table, synonyms) if top and all(top) else []
     found, values, size = [], [], 0
     for j in range(1, table.width):
-        column = np.nan_to_num(numbers(table, j)).astype(np.float32)
+        column = np.nan_to_num(read_values(table, j)[0]).astype(np.float32)
         found.append(np.flatnonzero(column).astype(np.int32))
         values.append(column[found[-1]])
         if (size := size + len(found[-1])) > MAX_LINES:

@@ -191,6 +191,19 @@ def _recurs(word: str, cells: list[str]) -> bool:
     return any(heads_genes(cell) and plain(cell) not in genes for cell in cells)
 
 
+def _heads_despite_genes(first: list[str], body: Table, is_gene: Callable[[str], bool]) -> bool:
+    "Whether a row such as `src,dst` or `TF,target` is a header, though genes have such names."
+    usual = [cell for cell in first if heads_genes(cell)]
+    others = [
+        cell for cell in first if cell and not is_number(cell) and plain(cell) not in _SYMBOLS
+    ]
+    if len(usual) < 2 or any(map(is_gene, others)):
+        return False
+    text = [j for j in range(len(first)) if not is_numeric(body, j)]
+    spelt = any(cell in body.column(j)[1] for j in text for cell in usual)
+    return not set(usual).isdisjoint(others) or (all(map(str.islower, usual)) and not spelt)
+
+
 def _starts_with_header(table: Table, is_gene: Callable[[str], bool]) -> bool:
     first, body = table.row(0)[:50], table.take(slice(1, None))
     numeric = [j for j in range(len(first)) if sample(body, j) and is_numeric(body, j)]
@@ -203,7 +216,7 @@ def _starts_with_header(table: Table, is_gene: Callable[[str], bool]) -> bool:
     if words and (any(map(VALUE_WORD.search, words)) or all(map(heads_genes, names or first[:1]))):
         return True
     if any(is_gene(cell) for cell in first if cell and not is_number(cell)):
-        return False
+        return bool(words and not first[0]) or _heads_despite_genes(first, body, is_gene)
     if is_number(first[0]) and not names:
         return False
     if words or (not first[0] and all(cell.isdigit() or not is_number(cell) for cell in first)):
