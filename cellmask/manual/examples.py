@@ -121,5 +121,5 @@ class Examples(Processor):
         shown = list(filter(is_example, examples))
         inline = {name for name, *_ in _origins(shown)}
         if source := _import_cell([o for o in origins if o[0] in needed - inline]):
-            self.nb.cells.insert(shown[0].idx_, cell := mk_cell(source))
+            self.nb.cells.insert(shown[0].idx_, cell := mk_cell(source, id="imports"))
             cell.directives_ = {}
