@@ -39,6 +39,7 @@ from project import (
 
 SHOW_DOC = re.compile(r"^(from nbdev\.showdoc import .*|show_doc\(.*\))$", re.M)
 SHELL = re.compile(r"^``` ?sh\n(.*?)^```", re.M | re.S)
+LONG = re.compile("nbs/(cli.ipynb|tests/|tutorials/)")  # First, so that none runs alone at the end
 DATA = "CELLMASK_DATA"
 SMALL, SECONDS = 20_000, 1.0  # Values in an interpreted call; time for each kernel and notebook
 
@@ -157,7 +158,8 @@ def run_all(paths: list[Path], run: Callable[[Path], None]) -> list[str]:
     for heavy in ("torch._dynamo", "torch_geometric.nn", "pandas", "pylab", "sklearn.ensemble"):
         importlib.import_module(heavy)  # Once, before the forks
     importlib.import_module("numba").njit(lambda: 0)()  # Its first compilation loads the rest of it
-    waiting, running, failed = list(paths), {}, []
+    waiting = sorted(paths, key=lambda path: not LONG.search(path.as_posix()))
+    running, failed = {}, []
     while waiting or running:
         while waiting and len(running) < WORKERS:
             path = waiting.pop(0)
@@ -183,10 +185,10 @@ def main() -> int:
     args = parser.parse_args()
     os.environ.update(ONE_THREAD, MPLBACKEND="agg")
     if args.visible:
-        paths = notebooks(*args.patterns or ["^(?!tests/)"])[::-1]  # The long tutorials first
+        paths = notebooks(*args.patterns or ["^(?!tests/)"])
         return tally(len(paths), run_all(paths, run_visible))
     os.environ.update(QUICK)
-    paths = notebooks(*args.patterns or ["^(?!tutorials/|index)"])[::-1]
+    paths = notebooks(*args.patterns or ["^(?!tutorials/|index)"])
     if not args.coverage:
         return tally(len(paths), run_all(paths, run_cells))
     with TemporaryDirectory() as folder:

@@ -55,11 +55,13 @@ def main() -> None:
 
     print("Installing into .venv. This takes a few minutes, once.", flush=True)
     UNFINISHED.touch()
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
     pip += ["--constraint", args.constraints] if args.constraints else []
     run(*pip, "torch", advice="If pip lacks the pinned torch, add CONSTRAINTS= to `make`.")
     project = f".[{args.extra}]" if args.extra else "."
     run(*pip, "--editable", project, advice="pip gives the cause above.")
+    # pip would compile on one core. Some packages ship a file for another Python, which fails here.
+    subprocess.run([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", VENV / "lib"])
     for path, text in stamps.items():
         path.write_text(text, encoding="utf-8")
     UNFINISHED.unlink()
