@@ -42,7 +42,7 @@ if _typing.TYPE_CHECKING:
     from cellmask.core.weights import merge_weights as merge_weights
     from cellmask.core.weights import unfreeze as unfreeze
     from cellmask.data.datasets import fetch_dataset as fetch_dataset
-    from cellmask.data.inputs import read_networks as read_networks
+    from cellmask.io.inputs import read_networks as read_networks
     from cellmask.data.simulate import simulate_cell as simulate_cell
     from cellmask.loaders.data_generator import DataGenerator as DataGenerator
     from cellmask.loaders.link_batches import LinkBatch as LinkBatch

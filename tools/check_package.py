@@ -22,7 +22,7 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 
 # The notebooks that lean most on pandas, and those of the numba kernels
 ON_NEWEST = [
     r"core/.*kernels",
-    r"^(tables|data)/",
+    r"^(io|data)/",
     r"study/.*results",
     r"tests/readers",
     r"rl/.*scan",

@@ -13,11 +13,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from ..data.genotypes import GenotypeIndex, from_rows, pick
+from ..core.genotypes import GenotypeIndex, Genotypes, from_rows, pick
 from .metrics import Figures, beyond_singles, margin_interval, score, varies
 from .scales import Scale
 from .splits import TEST, TRAIN, VAL, unseen_genes
-from ..masks.genotypes import Genotypes
 
 # %% ../../nbs/evaluation/04_evaluator.ipynb #477cd60b
 FEWEST_INTERACTIONS = 10  # With fewer rows, the singles would explain anything

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.genotypes import from_rows, of_size
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, from_rows, of_size
 
 # %% ../../nbs/evaluation/01_interactions.ipynb #abac605e
 KINDS = ("fitness", "additive", "interaction", "curve", "binary")

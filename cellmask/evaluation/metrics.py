@@ -9,7 +9,7 @@ __all__ = ['Figures', 'DRAWS', 'BOOTSTRAP_ROWS', 'varies', 'score', 'beyond_sing
 import numpy as np
 from scipy.stats import rankdata
 
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes
 
 # %% ../../nbs/evaluation/03_metrics.ipynb #5d8d765f
 Figures = dict[str, float | None]

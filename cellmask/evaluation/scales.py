@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.genotypes import of_size, row_sums
+from ..core.genotypes import Genotypes, of_size, row_sums
 from .interactions import CURVE_PAIRS, Curve, interaction
-from ..masks.genotypes import Genotypes
 
 # %% ../../nbs/evaluation/02_scales.ipynb #4de53d45
 NEAR = 0.05  # A wild type this close to 1 or to 0 is taken to be there

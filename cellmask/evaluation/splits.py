@@ -11,8 +11,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from ..data.genotypes import gene_pairs, genes_in, keys_of, row_sums, splitmix64
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, gene_pairs, genes_in, keys_of, row_sums, splitmix64
 
 # %% ../../nbs/evaluation/00_splits.ipynb #b788b2b6
 SPLITS = ("genes", "pairs", "random")

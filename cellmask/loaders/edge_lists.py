@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..tables.cells import MISSING, Table, is_number
-from ..tables.columns import heads_genes, is_numeric, sample, take_header
-from ..tables.edges import edge_header, edge_table, end_columns, headed_ends
-from ..tables.files import open_binary
-from ..tables.sources import split_selection
+from ..io.cells import MISSING, Table, is_number
+from ..io.columns import heads_genes, is_numeric, sample, take_header
+from ..io.edges import edge_header, edge_table, end_columns, headed_ends
+from ..io.files import open_binary
+from ..io.sources import split_selection
 
 # %% ../../nbs/loaders/14_edge_lists.ipynb #9a77ecbe
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,30})(\.00?)?")

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..tables.files import BLOCK, MAX_BYTES, check_size, open_binary, unpacked
+from ..io.files import BLOCK, MAX_BYTES, check_size, open_binary, unpacked
 
 # %% ../../nbs/loaders/13_graph_pickles.ipynb #437394a9
 class _StandIn:

@@ -15,8 +15,8 @@ import torch
 from torch import Tensor
 
 from ..core.csr import host_ids
+from ..io.files import MAX_BYTES
 from .pairs import Pairs, as_edge_index
-from ..tables.files import MAX_BYTES
 
 # %% ../../nbs/loaders/14_link_features.ipynb #a4442b13
 EDGE_FEATURES = ("edge_attr", "edge_weight")

@@ -19,7 +19,7 @@ import cellmask
 
 # %% ../../nbs/manual/00_pages.ipynb #71e968b7
 PARTS = {
-    "Knockout studies": ("study", "data", "evaluation", "tables"),
+    "Knockout studies": ("study", "io", "data", "evaluation"),
     "Models": ("models", "training"),
     "Masks and layers": ("masks",),
     "Loaders": ("loaders",),

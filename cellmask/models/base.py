@@ -16,11 +16,10 @@ import scipy.sparse as sp
 import torch
 from torch_geometric.data import HeteroData
 
-from ..data.genotypes import GenotypeIndex, from_rows, keys_of, pick
-from ..data.relations import Relation, relations_of
+from ..core.genotypes import GenotypeIndex, Genotypes, from_rows, keys_of, pick
 from ..evaluation.interactions import expected
 from ..evaluation.splits import gene_hashes
-from ..masks.genotypes import Genotypes
+from .relations import Relation, relations_of
 
 if TYPE_CHECKING:
     from cellmask.training.run import Run

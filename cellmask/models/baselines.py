@@ -16,10 +16,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..data.genotypes import genes_in, of_size, row_sums, to_matrix
-from ..data.relations import Relation, gene_labels, neighbour_mean
+from ..core.genotypes import Genotypes, genes_in, of_size, row_sums, to_matrix
 from ..evaluation.interactions import Curve, expected
-from ..masks.genotypes import Genotypes
 from .base import Labels, Prediction, State, Task
 from .gaussian_process import GaussianProcessModel
 from .kernel.folds import LARGE_TABLE
@@ -30,6 +28,7 @@ from cellmask.models.linear import (
     predict_low_rank,
     ridge_path,
 )
+from .relations import Relation, gene_labels, neighbour_mean
 from .trees import TreeModel
 from ..training.run import Run
 

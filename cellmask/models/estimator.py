@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..data.genotypes import to_matrix
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, to_matrix
 from .base import State, Task
 from .response.features import FeatureModel, Features
 from ..training.run import Run

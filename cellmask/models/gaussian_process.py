@@ -16,8 +16,7 @@ import torch
 
 from ..core.archive import prefixed, section
 from ..core.checks import check_choice, check_int
-from ..data.genotypes import from_rows, row_sums
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, from_rows, row_sums
 from .base import Labels, Prediction, State, Task
 from .kernel.calibration import Calibration, raw_estimates
 from .kernel.folds import Training, asks_about_new_genes

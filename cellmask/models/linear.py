@@ -10,8 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..data.genotypes import of_size, row_sums, to_matrix
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, of_size, row_sums, to_matrix
 
 # %% ../../nbs/models/01_linear.ipynb #ceb3dc84
 def ridge_path(

@@ -20,8 +20,8 @@ from torch_geometric.data import HeteroData
 
 from ..core.archive import prefixed, section
 from ..core.checks import check_int, check_real
+from ..core.genotypes import Genotypes
 from ..core.transfer import send
-from ..masks.genotypes import Genotypes
 from ..masks.graph import SharedGraph, describe
 from ..masks.layers import masked
 from ..masks.rows import Rows

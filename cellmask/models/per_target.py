@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from ..core.archive import prefixed, section
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes
 from .base import KnockoutModel, Prediction, State, Task
 from ..training.run import Run
 

@@ -13,7 +13,7 @@ import torch
 from scipy.optimize import nnls
 
 from ..core.archive import prefixed, section
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes
 from .base import KnockoutModel, Prediction, State, Task
 from .per_target import for_targets
 from .response.model import ResponseModel

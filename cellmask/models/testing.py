@@ -8,11 +8,11 @@ __all__ = ['simulated_task']
 # %% ../../nbs/models/03_simulated_task.ipynb #67c1ebc2
 import numpy as np
 
-from ..data.annotations import read_annotations
-from ..data.genotypes import from_matrix
-from ..data.inputs import read_inputs
+from ..core.genotypes import from_matrix
 from ..data.simulate import simulate_cell
 from ..evaluation.splits import TEST, TRAIN, VAL, gene_hashes, split_rows
+from ..io.annotations import read_annotations
+from ..io.inputs import read_inputs
 from .base import Task
 
 # %% ../../nbs/models/03_simulated_task.ipynb #92898569

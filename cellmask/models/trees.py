@@ -14,8 +14,7 @@ import torch
 
 from ..core.archive import prefixed, section
 from ..core.checks import check_int
-from ..data.relations import gene_labels, neighbour_mean
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes
 from .base import Labels, State, Task
 from .forest import Forest, grow_forest
 from .gaussian_process import GaussianProcessModel
@@ -28,6 +27,7 @@ from cellmask.models.kernel.genes import (
     similar_mean,
 )
 from .kernel.target_fit import TargetFit
+from .relations import gene_labels, neighbour_mean
 
 # %% ../../nbs/models/14_trees.ipynb #20a81053
 def gene_inputs(task: Task, labels: list[Labels]) -> np.ndarray:

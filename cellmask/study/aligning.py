@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ..data.genotypes import from_matrix, join_names
-from ..data.inputs import read_genotypes
+from ..core.genotypes import from_matrix, join_names
 from ..evaluation.splits import TEST
+from ..io.inputs import read_genotypes
 from .fit_result import FitResult
 
 # %% ../../nbs/study/04_aligning.ipynb #b61a0790

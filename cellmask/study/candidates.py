@@ -14,11 +14,17 @@ from typing import Any
 
 import numpy as np
 
-from ..data.genotypes import check_limit, check_sizes, from_matrix, from_rows, keys_of
-from ..data.inputs import read_genotypes
-from ..data.names import Resolver
-from ..masks.genotypes import Genotypes
-from ..tables.columns import count, few
+from cellmask.core.genotypes import (
+    Genotypes,
+    check_limit,
+    check_sizes,
+    from_matrix,
+    from_rows,
+    keys_of,
+)
+from ..io.columns import count, few
+from ..io.inputs import read_genotypes
+from ..io.names import Resolver
 
 # %% ../../nbs/study/15_candidates.ipynb #ed06680a
 MAX_CANDIDATES = 2_000_000_000

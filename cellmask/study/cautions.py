@@ -8,7 +8,7 @@ __all__ = ['DEAD', 'LETHAL', 'LETHAL_SHARE', 'FEW_ROWS', 'lethality_caution', 'f
 # %% ../../nbs/study/19_cautions.ipynb #4ffa691e
 import numpy as np
 
-from ..data.genotypes import genes_in
+from ..core.genotypes import genes_in
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.splits import TEST, TRAIN, unseen_genes
 from .fit_result import FitResult

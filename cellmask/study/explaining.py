@@ -16,9 +16,9 @@ import scipy.sparse as sp
 from matplotlib.figure import Figure
 
 from ..core.checks import check_choice, check_int
-from ..data.genotypes import from_matrix, join_names, to_matrix
-from ..data.inputs import read_genotypes
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import Genotypes, from_matrix, join_names, to_matrix
+from ..io.columns import cell_text
+from ..io.inputs import read_genotypes
 from ..models.per_target import PerTarget
 from .fit_result import FitResult
 from .frames import common_names
@@ -26,7 +26,6 @@ from .report import PLAIN, new_figure
 from .screening import one_target, target_frame
 from .suggesting import gene_facts, genotype_vectors, unit_rows
 from .torch_state import torch_defaults
-from ..tables.columns import cell_text
 
 # %% ../../nbs/study/18_explaining.ipynb #c5429cfa
 MOST_ROWS = 50  # Of an explanation by measured genotypes

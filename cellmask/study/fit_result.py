@@ -15,12 +15,11 @@ import numpy as np
 import scipy.sparse as sp
 from torch_geometric.data import HeteroData
 
-from ..data.genotypes import genes_in, keys_of, pick, row_sums
-from ..data.names import Resolver
+from ..core.genotypes import Genotypes, genes_in, keys_of, pick, row_sums
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.intervals import Estimates, Intervals, ProbabilityIntervals
 from ..evaluation.splits import TEST, TRAIN, VAL
-from ..masks.genotypes import Genotypes
+from ..io.names import Resolver
 from ..models.base import KnockoutModel, Prediction, Task
 from .report import Scores
 from .torch_state import torch_defaults

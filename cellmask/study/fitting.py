@@ -22,12 +22,12 @@ from ..core.archive import FORMAT
 from ..core.checks import check_choice, check_int, check_real
 from ..core.messages import reworded
 from ..core.seeds import MAX_SEED_VALUE
-from ..data.inputs import Inputs, read_inputs
 from ..evaluation.evaluator import mean_figures
 from ..evaluation.interactions import KINDS
 from ..evaluation.intervals import FEWEST_ROWS
 from ..evaluation.scales import Scale
 from ..evaluation.splits import PARTS, SPLITS, TEST, VAL
+from ..io.inputs import Inputs, read_inputs
 from ..models.base import KnockoutModel
 from ..models.baselines import baseline_predictions
 from ..models.per_target import for_targets

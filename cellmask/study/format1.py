@@ -18,7 +18,7 @@ import torch
 from torch import nn
 
 from ..core.archive import digest, prefixed, read_archive, section, with_facts
-from ..data.inputs import Inputs
+from ..io.inputs import Inputs
 from ..models.base import State
 
 # %% ../../nbs/study/12_format1.ipynb #9b4ba125

@@ -15,11 +15,11 @@ import torch
 from torch_geometric.data import HeteroData
 
 from ..core.archive import prefixed, section
-from ..data.names import Resolver
+from ..core.genotypes import Genotypes
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.interactions import Curve
 from ..evaluation.scales import Scale
-from ..masks.genotypes import Genotypes
+from ..io.names import Resolver
 from ..models.base import KnockoutModel, Prediction, State
 from ..models.gaussian_process import GaussianProcessModel
 from ..models.per_target import for_targets

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.genotypes import genes_in, join_names, of_size
+from ..core.genotypes import Genotypes, genes_in, join_names, of_size
 from ..evaluation.splits import PARTS
-from ..masks.genotypes import Genotypes
 from .fit_result import FitResult
 
 # %% ../../nbs/study/03_frames.ipynb #8a524b7a

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..data.genotypes import genes_in
+from ..core.genotypes import genes_in
 from .candidates import find_candidates
 from .cautions import find_cautions
 from .fit_result import FitResult

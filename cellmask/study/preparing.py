@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from ..core.archive import digest, with_facts
-from ..data.genotypes import check_limit, check_sizes, from_matrix
-from ..data.inputs import Inputs
+from ..core.genotypes import check_limit, check_sizes, from_matrix
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.scales import choose_scale
 from ..evaluation.splits import PARTS, TEST, TRAIN, gene_hashes, split_like, split_rows
+from ..io.inputs import Inputs
 from .format2 import graph_content
 
 # %% ../../nbs/study/14_preparing.ipynb #a58edc50

@@ -21,9 +21,9 @@ from matplotlib.figure import Figure
 from torch_geometric.data import HeteroData
 
 from ..core.archive import FORMAT
+from ..core.genotypes import check_sizes, from_matrix
 from ..core.versions import check_version
-from ..data.genotypes import check_sizes, from_matrix
-from ..data.inputs import read_genotypes
+from ..io.inputs import read_genotypes
 from ..models.base import KnockoutModel
 from ..models.per_target import PerTarget
 from . import format1

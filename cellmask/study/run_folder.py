@@ -20,11 +20,11 @@ import torch
 from filelock import FileLock, Timeout
 
 from ..core.archive import read_archive, write_archive, write_atomically
+from ..io.writing import csv_bytes
 from ..models.base import State
 from . import format1
 from .fit_result import FitResult
 from .format2 import from_content, to_content
-from ..tables.writing import csv_bytes
 
 # %% ../../nbs/study/13_run_folder.ipynb #ee68e8d6
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"

@@ -19,13 +19,12 @@ import scipy.sparse as sp
 from tqdm import tqdm
 
 from ..core.checks import check_int
-from ..data.genotypes import MAX_GENOTYPES, from_rows, of_size
-from ..masks.genotypes import Genotypes
+from ..core.genotypes import MAX_GENOTYPES, Genotypes, from_rows, of_size
+from ..io.columns import few
 from .candidates import Candidates
 from .fit_result import FitResult
 from .frames import prediction_frame, size_cautions
 from .torch_state import torch_defaults
-from ..tables.columns import few
 
 # %% ../../nbs/study/16_screening.ipynb #6cf2cf12
 BLOCK = 50_000  # Genotypes that the full model is given at a time

@@ -13,10 +13,9 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..core.checks import check_choice, check_int, check_real
-from ..data.genotypes import genes_in, keys_of, row_sums, to_matrix
-from ..data.relations import relations_of
+from ..core.genotypes import Genotypes, genes_in, keys_of, row_sums, to_matrix
 from ..evaluation.splits import gene_hashes
-from ..masks.genotypes import Genotypes
+from ..models.relations import relations_of
 from .candidates import Candidates, find_candidates
 from .fit_result import FitResult
 from .frames import size_cautions

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ...masks.genotypes import Genotypes
+from ...core.genotypes import Genotypes
 from .target_fit import TargetFit
 
 # %% ../../../nbs/models/kernel/06_calibration.ipynb #bc73cb93

@@ -9,9 +9,8 @@ __all__ = ['pair_values', 'partner_sums', 'Basis', 'Design']
 import numpy as np
 import scipy.sparse as sp
 
+from ...core.genotypes import Genotypes, to_matrix
 from ...core.kernels import cpu_kernel
-from ...data.genotypes import to_matrix
-from ...masks.genotypes import Genotypes
 from .genes import GeneKernel
 
 # %% ../../../nbs/models/kernel/01_design.ipynb #b7e5d9d0

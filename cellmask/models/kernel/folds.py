@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...data.genotypes import genes_in, row_sums, splitmix64
-from ...masks.genotypes import Genotypes
+from ...core.genotypes import Genotypes, genes_in, row_sums, splitmix64
 from ..base import Labels, Task
 from .design import Basis
 from .genes import gene_kernel, principal_components

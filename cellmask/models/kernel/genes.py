@@ -15,9 +15,9 @@ from itertools import accumulate, pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from ...data.genotypes import genes_in
-from ...data.relations import neighbour_mean
+from ...core.genotypes import genes_in
 from ..base import State, Task
+from ..relations import neighbour_mean
 
 # %% ../../../nbs/models/kernel/00_gene_kernel.ipynb #6ac8433b
 def leading_eigenvectors(

@@ -11,14 +11,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...data.genotypes import from_rows, row_sums, to_matrix
-from ...data.relations import gene_labels
-from ...masks.genotypes import Genotypes
+from ...core.genotypes import Genotypes, from_rows, row_sums, to_matrix
 from ..base import Labels
 from .design import Basis, Design
 from .genes import GeneKernel
 from .regression import Regression
 from .target_fit import TargetFit, as_singles
+from ..relations import gene_labels
 
 # %% ../../../nbs/models/kernel/05_influence.ipynb #22d87559
 def row_effects(

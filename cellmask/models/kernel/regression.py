@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ...data.genotypes import row_sums
-from ...masks.genotypes import Genotypes
+from ...core.genotypes import Genotypes, row_sums
 from .design import Basis, Design, pair_values, partner_sums
 from .genes import leading_eigenvectors, radial_basis, standardised
 

@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.archive import prefixed, section
-from ...data.genotypes import from_rows, of_size, row_sums
+from ...core.genotypes import Genotypes, from_rows, of_size, row_sums
 from ...evaluation.interactions import expected
-from ...masks.genotypes import Genotypes
 from ..base import Labels
 from .design import Basis
 from cellmask.models.kernel.regression import (

@@ -10,9 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...data.genotypes import keys_of, row_sums, splitmix64
+from ...core.genotypes import Genotypes, keys_of, row_sums, splitmix64
 from ...evaluation.splits import holdable
-from ...masks.genotypes import Genotypes
 from .design import Design
 from .regression import Regression
 

@@ -9,8 +9,8 @@ __all__ = ['Neighbourhood']
 import numpy as np
 import torch
 
+from ...core.genotypes import Genotypes
 from ...core.ragged import Ragged
-from ...masks.genotypes import Genotypes
 from .network import Network
 
 # %% ../../../nbs/models/response/09_explain.ipynb #ff6ab30b

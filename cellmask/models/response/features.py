@@ -15,9 +15,8 @@ import numpy as np
 import torch
 
 from ...core.archive import digest, prefixed, section
+from ...core.genotypes import Genotypes, genes_in
 from ...core.versions import check_version
-from ...data.genotypes import genes_in
-from ...masks.genotypes import Genotypes
 from ..base import Labels, Prediction, State, Task
 from .genotype_features import genotype_features
 from .graph_features import GraphFeatures, graph_features, scaled, scaling

@@ -8,9 +8,8 @@ __all__ = ['genotype_features']
 # %% ../../../nbs/models/response/04_genotype_features.ipynb #d21aaf47
 import numpy as np
 
-from ...data.genotypes import keys_of, pick, row_sums, splitmix64
+from ...core.genotypes import Genotypes, keys_of, pick, row_sums, splitmix64
 from ...evaluation.interactions import expected
-from ...masks.genotypes import Genotypes
 from ..linear import predict_additive, predict_low_rank
 from .graph_features import Columns, GraphFeatures
 from .label_features import LabelFeatures

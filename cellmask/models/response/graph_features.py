@@ -14,9 +14,9 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
-from ...data.genotypes import genes_in
-from ...data.relations import Relation, neighbour_mean
+from ...core.genotypes import genes_in
 from ..base import Task
+from ..relations import Relation, neighbour_mean
 from cellmask.models.response.similarity import (
     PROFILE_ENTRIES,
     cosines,

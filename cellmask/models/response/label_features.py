@@ -13,12 +13,11 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ...data.genotypes import keys_of, row_sums, splitmix64
-from ...data.relations import gene_labels, neighbour_mean
+from ...core.genotypes import Genotypes, keys_of, row_sums, splitmix64
 from ...evaluation.splits import holdable
-from ...masks.genotypes import Genotypes
 from ..base import Labels, Task
 from ..linear import fit_additive, fit_low_rank, predict_additive
+from ..relations import gene_labels, neighbour_mean
 from cellmask.models.response.graph_features import (
     STRENGTH_POWER,
     Columns,

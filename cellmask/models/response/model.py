@@ -16,9 +16,8 @@ import torch
 from torch import Tensor, nn
 
 from ...core.checks import check_choice, check_int
+from ...core.genotypes import Genotypes, from_rows, row_sums, to_matrix
 from ...core.ragged import Ragged
-from ...data.genotypes import from_rows, row_sums, to_matrix
-from ...masks.genotypes import Genotypes
 from ..base import State, Task
 from .explain import Neighbourhood
 from .features import Features

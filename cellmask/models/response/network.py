@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu
 
+from ...core.genotypes import Genotypes
 from ...core.transfer import send
-from ...masks.genotypes import Genotypes
 from .features import Features
 from .readout import EnsembleLinear, Readout, sum_by
 from .settings import Settings

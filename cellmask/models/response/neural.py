@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
+from ...core.genotypes import Genotypes
 from ...evaluation.metrics import score
-from ...masks.genotypes import Genotypes
 from ..base import Task
 from .features import FeatureModel
 from ...training.ranks import Ranks

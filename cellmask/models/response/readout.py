@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu
 
-from ...masks.genotypes import Genotypes
+from ...core.genotypes import Genotypes
 from ...masks.graph import SharedGraph
 from ...masks.response import LocalResponse, Reach
 from .graph_features import GraphFeatures
