@@ -7,12 +7,11 @@ __all__ = ['report_page']
 
 # %% ../../nbs/study/19_html.ipynb #1c9edcd8
 import base64
-import html
 import io
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+import jinja2
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -26,31 +25,39 @@ from .report import Scores, draw_scatter, new_figure
 from .screening import screen
 
 # %% ../../nbs/study/19_html.ipynb #b7bf7068
-class _Markup(str):
-    "HTML. Any other string is text."
+_MACROS = """
+{% macro table(frame) %}
+{% set numbers = frame.select_dtypes("number").columns %}
+<div class="wide"><table>
+<tr>{% for name in frame %}<th class="{{ 'number' if name in numbers else 'text' }}">
+{{- name }}</th>{% endfor %}</tr>
+{% for row in frame.to_dict("records") %}
+<tr>{% for name, value in row.items() %}<td class="{{ 'number' if name in numbers else 'text' }}">
+{{- value | cell }}</td>{% endfor %}</tr>
+{% endfor %}
+</table></div>
+{% endmacro %}
 
+{% macro image(figure) %}
+<img src="data:image/png;base64,{{ figure | png }}" alt="{{ figure.get_label() }}"
+     width="{{ (90 * figure.get_figwidth()) | int }}">
+{% endmacro %}
 
-def _tag(name: str, *children: Any, **attributes: str) -> _Markup:
-    inner = "".join(c if isinstance(c, _Markup) else html.escape(str(c)) for c in children)
-    listed = "".join(f' {k.rstrip("_")}="{html.escape(v)}"' for k, v in attributes.items())
-    return _Markup(f"<{name}{listed}>" + f"{inner}</{name}>\n" * (name != "img"))
+{% macro items(lines) %}
+<ul>{% for line in lines %}<li>{{ line }}</li>{% endfor %}</ul>
+{% endmacro %}
 
-
-def _list(lines: Iterable[str]) -> _Markup:
-    return _tag("ul", *(_tag("li", line) for line in lines))
+{% macro section(heading, parts) %}
+{% if parts %}<h3>{{ heading }}</h3>{% endif %}
+{% for part in parts %}
+{% if part is string %}<p>{{ part }}</p>
+{% elif part.savefig is defined %}{{ image(part) }}
+{% else %}{{ table(part) }}{% endif %}
+{% endfor %}
+{% endmacro %}
+"""
 
 # %% ../../nbs/study/19_html.ipynb #32a9abaa
-def _table(frame: pd.DataFrame) -> _Markup:
-    kinds = ["number" if dtype.kind in "fi" else "text" for dtype in frame.dtypes]
-
-    def row(tag: str, cells: Iterable[Any]) -> _Markup:
-        texts = ("" if pd.isna(x) else f"{x:#.3g}" if isinstance(x, float) else x for x in cells)
-        return _tag("tr", *(_tag(tag, x, class_=k) for x, k in zip(texts, kinds, strict=True)))
-
-    rows = (row("td", cells) for cells in frame.itertuples(index=False))
-    return _tag("div", _tag("table", row("th", frame.columns), *rows), class_="wide")
-
-# %% ../../nbs/study/19_html.ipynb #c6dbf9da
 _STYLE = """
 body {font: 15px/1.5 system-ui, sans-serif; color: #1c2330; background: white;
       max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word}
@@ -62,7 +69,61 @@ td.text {overflow-wrap: anywhere; min-width: 6rem}
 pre {background: #f3f5f8; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere}
 aside {background: #fff7e6; border-left: 4px solid #e0a020; padding: .1rem 1rem}
 """
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+# %% ../../nbs/study/19_html.ipynb #c6dbf9da
+_PAGE = """<!doctype html>
+<html lang="en"><head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width">
+<style>{% include "style" %}</style>
+<title>{{ title }}</title>
+</head><body>
+{% from "macros" import table, image, items, section %}
+<h1>{{ title }}</h1>
+<p>{{ verdicts | join(" ") }}</p>
+{% if cautions %}<aside><h3>Cautions</h3>{{ items(cautions) }}</aside>{% endif %}
+{% if notes %}<h3>Notes</h3>{{ items(notes) }}{% endif %}
+<h2>Scores</h2>
+<p>Split by {{ scores.split }}: {{ sizes }}. These are the scores on the test rows.</p>
+{{ table(scores.table().rename_axis("method").reset_index()) }}
+{% for heading, parts in sections.items() %}{{ section(heading, parts) }}{% endfor %}
+<h2>Top predictions</h2>
+<p>Among {{ among }}. A new measurement should lie between low and high 9 times in 10.</p>
+{% for name, lists in top.items() %}
+<details{{ " open" if loop.first }}><summary>{{ name }}</summary>
+{% for heading, rows in lists.items() %}<h4>{{ heading }}</h4>{{ table(rows) }}{% endfor %}
+</details>
+{% endfor %}
+<h2>How this run was made</h2>
+{% if origin.get("command") %}
+<pre>{{ origin.command }}</pre>
+<p>cellmask {{ origin.version }}, model {{ model }}, seed {{ scores.seed }}</p>
+{{ table(inputs) }}
+{% else %}<p>This run was made before its command and inputs were recorded.</p>{% endif %}
+<h2>What was read and skipped</h2>
+{{ items(scores.get("summary", [])) }}
+</body></html>
+"""
+
+# %% ../../nbs/study/19_html.ipynb #093162d9
+def _cell(value: Any) -> Any:
+    return "" if pd.isna(value) else f"{value:#.3g}" if isinstance(value, float) else value
+
+
+def _png(figure: Figure) -> str:
+    figure.savefig(picture := io.BytesIO(), format="png", dpi=120)
+    return base64.b64encode(picture.getvalue()).decode()
+
+
+_JINJA = jinja2.Environment(
+    loader=jinja2.DictLoader({"macros": _MACROS, "style": _STYLE, "page": _PAGE}),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+)
+_JINJA.filters |= {"cell": _cell, "png": _png}
 
 # %% ../../nbs/study/19_html.ipynb #8f7d9695
 _MOST_PLOTS, _TOP = 15, 10
@@ -81,31 +142,21 @@ def _plots(result: FitResult, predictions: pd.DataFrame) -> Figure:
     figure = new_figure(min(11, 5.2 * across), (4.2 if across < 3 else 3.4) * down)
     for k, panel in enumerate(panels):
         draw_scatter(figure.add_subplot(down, across, k + 1), *panel, names)
+    figure.set_label("Predicted against measured values on the test rows")
     return figure
 
-
-def _image(figure: Figure, alt: str) -> _Markup:
-    figure.savefig(picture := io.BytesIO(), format="png", dpi=120)
-    source = "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
-    return _tag("img", src=source, alt=alt, width=f"{90 * figure.get_figwidth():.0f}")
-
-# %% ../../nbs/study/19_html.ipynb #e0b4c3a1
-def _scores(scores: Scores) -> list[_Markup]:
-    sizes = ", ".join(f"{n:,} {part}" for part, n in scores["rows"].items())
-    out = [
-        _tag("p", f"Split by {scores['split']}: {sizes}. These are the scores on the test rows."),
-        _table(scores.table().rename_axis("method").reset_index()),
-    ]
+# %% ../../nbs/study/19_html.ipynb #fe550f99
+def _each_target(scores: Scores) -> list[pd.DataFrame]:
     each = [
         {"target": name, "test rows": found["test"]["n"], **found["test"]["model"]}
         | {"best baseline": margin.get("baseline"), "lead in r": margin.get("pearson")}
         for name, found in scores.get("targets", {}).items()
         for margin in [found["test"]["margin"] or {}]
     ]
-    return out + ([_tag("h3", "Each target"), _table(pd.DataFrame(each))] if each else [])
+    return [pd.DataFrame(each)] if each else []
 
-# %% ../../nbs/study/19_html.ipynb #60fb0801
-def _top(result: FitResult, predictions: pd.DataFrame) -> list[_Markup]:
+# %% ../../nbs/study/19_html.ipynb #ffef50c4
+def _top(result: FitResult, predictions: pd.DataFrame) -> dict[str, Any]:
     table, resolver = result.evaluator, result.resolver
     pool, size = None, min(2, int(table.genotypes.counts.max()))
     if size == 2:
@@ -125,58 +176,37 @@ def _top(result: FitResult, predictions: pd.DataFrame) -> list[_Markup]:
             name=["+".join(names.get(g, g) for g in x.split("+")) for x in frame.genotype]
         )
     columns = ["genotype", "name", "predicted", "low", "high", "interaction", "measured"]
-    out = [
-        _tag("p", f"Among {what}. A new measurement should lie between low and high 9 times in 10.")
-    ]
-    for k, name in enumerate(table.targets[:_MOST_PLOTS]):
+    top = {}
+    for name in table.targets[:_MOST_PLOTS]:
         rows = frame[frame.target == name] if "target" in frame else frame
         rows = rows[[c for c in columns if c in rows and rows[c].notna().any()]]
         by = "interaction" if "interaction" in rows else "predicted"
         basis = "interaction" if by == "interaction" else "value"
-        parts = [
-            part
-            for word, best in [("Lowest", rows.nsmallest), ("Highest", rows.nlargest)]
-            for part in (_tag("h4", f"{word} predicted {basis}"), _table(best(_TOP, by)))
-        ]
-        out.append(_tag("details", _tag("summary", name), *parts, **({} if k else {"open": ""})))
-    return out
+        top[name] = {
+            f"Lowest predicted {basis}": rows.nsmallest(_TOP, by),
+            f"Highest predicted {basis}": rows.nlargest(_TOP, by),
+        }
+    return {"among": what, "top": top}
 
-# %% ../../nbs/study/19_html.ipynb #582d73e4
-def _origin(result: FitResult) -> list[_Markup]:
-    origin, scores = result.origin, result.scores
-    if not origin.get("command"):
-        return [_tag("p", "This run was made before its command and inputs were recorded.")]
-    facts = f"cellmask {origin['version']}, model {result.model_name}, seed {scores['seed']}"
-    inputs = pd.DataFrame(origin["inputs"]).rename(columns={"sha256": "SHA-256"})
-    return [_tag("pre", origin["command"]), _tag("p", facts), _table(inputs)]
-
-# %% ../../nbs/study/19_html.ipynb #39d204c4
+# %% ../../nbs/study/19_html.ipynb #da43072a
 def report_page(result: FitResult, predictions: pd.DataFrame) -> str:
     "The text of `report.html`, from a result and its table of predictions."
     scores, targets = result.scores, result.evaluator.targets
-    title = f"Predicting {targets[0] if len(targets) == 1 else f'{len(targets)} targets'}"
     cautions = find_cautions(result) + [x[0].upper() + x[1:] for x in scores.get("warnings", [])]
-    notes = [note for note in scores["notes"] if note not in cautions]
-    verdicts = repr(scores).splitlines()[len(scores.table()) + 1 :]
-    body = [
-        _tag("h1", title),
-        _tag("p", " ".join(verdicts)),
-        *([_tag("aside", _tag("h3", "Cautions"), _list(cautions))] if cautions else []),
-        *([_tag("h3", "Notes"), _list(notes)] if notes else []),
-        _tag("h2", "Scores"),
-        *_scores(scores),
-        _tag("h2", "The test rows"),
-        _image(_plots(result, predictions), "Predicted against measured values on the test rows"),
-        _tag("h2", "Top predictions"),
-        *_top(result, predictions),
-        _tag("h2", "How this run was made"),
-        *_origin(result),
-        _tag("h2", "What was read and skipped"),
-        _list(scores.get("summary", [])),
-    ]
-    head = _Markup(
-        f'<meta charset="utf-8">\n<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f'<meta name="viewport" content="width=device-width">\n<style>{_STYLE}</style>\n'
+    sections: dict[str, list] = {  # By heading. An empty one is left out
+        "The test rows": [_plots(result, predictions)],
+        "Each target": _each_target(scores),
+    }
+    return _JINJA.get_template("page").render(
+        title=f"Predicting {targets[0] if len(targets) == 1 else f'{len(targets)} targets'}",
+        scores=scores,
+        sizes=", ".join(f"{n:,} {part}" for part, n in scores["rows"].items()),
+        verdicts=repr(scores).splitlines()[len(scores.table()) + 1 :],
+        cautions=cautions,
+        notes=[note for note in scores["notes"] if note not in cautions],
+        sections=sections,
+        model=result.model_name,
+        origin=result.origin,
+        inputs=pd.DataFrame(result.origin.get("inputs")).rename(columns={"sha256": "SHA-256"}),
+        **_top(result, predictions),
     )
-    page = _tag("html", _tag("head", head, _tag("title", title)), _tag("body", *body), lang="en")
-    return f"<!doctype html>\n{page}"
