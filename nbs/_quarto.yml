@@ -1,4 +1,4 @@
-# The processors of manual/ write sidebar.yml.
+# The processors of tools/manual/ write sidebar.yml.
 project:
   type: website
   output-dir: docs

@@ -68,7 +68,7 @@ def run_visible(path: Path) -> None:
     from execnb.nbio import read_nb
     from nbdev.processors import FilterDefaults
 
-    from cellmask.manual.examples import is_example
+    from manual.examples import is_example
 
     if DATA not in os.environ and re.search("needs_data|--dataset ", path.read_text("utf-8")):
         return print(f"skipped: {path.name} needs {DATA}", file=sys.stderr)

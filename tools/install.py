@@ -60,6 +60,8 @@ def main() -> None:
     run(*pip, "torch", advice="If pip lacks the pinned torch, add CONSTRAINTS= to `make`.")
     project = f".[{args.extra}]" if args.extra else "."
     run(*pip, "--editable", project, advice="pip gives the cause above.")
+    for packages in VENV.glob("lib/*/site-packages"):  # nbdev imports tools/manual/ by name
+        (packages / "cellmask-tools.pth").write_text(f"{ROOT / 'tools'}\n", encoding="utf-8")
     # pip would compile on one core. Some packages ship a file for another Python, which fails here.
     subprocess.run([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", VENV / "lib"])
     for path, text in stamps.items():
