@@ -69,8 +69,8 @@ class SparseLoader(Versioned):
         weights: Any = None,  # `[N]`: draw `N` rows an epoch in these proportions, with replacement
         seed: int | None = None,  # By default from torch's generator, or 0 with several ranks
         dtype: torch.dtype | None = None,  # Of `X`; float32 by default
-        label_dtype: torch.dtype
-        | None = None,  # Of `y`; float32 by default, or long with `classes`
+        # Of `y`; float32 by default, or long with `classes`
+        label_dtype: torch.dtype | None = None,
         classes: Any = None,  # The labels are classes: their list, lists by column, or True
         device: torch.device | str | int | None = None,  # Of the batches; by default that of `mat`
         keep_on_host: bool = False,  # Leave the matrix on the host, and send each batch's non-zeros

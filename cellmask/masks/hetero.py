@@ -59,8 +59,8 @@ class MaskedHeteroConv(nn.Module):
     def __init__(
         self,
         convs: Mapping[tuple[str, str, str], nn.Module],  # A PyG layer for each edge type
-        aggr: str
-        | None = "sum",  # `"sum"`, `"mean"`, `"min"`, `"max"`, `"cat"`, or `None` to stack
+        # `"sum"`, `"mean"`, `"min"`, `"max"`, `"cat"`, or `None` to stack
+        aggr: str | None = "sum",
     ) -> None:
         super().__init__()
         if aggr is not None:

@@ -129,9 +129,8 @@ class ReactionMasks(Resident):
         rules: Any,  # A dict from reaction to rule, a list of rules, or a COBRApy model
         genes: Any = None,  # Names in id order, or a `HeteroData`; by default the COBRApy model's
         *,
-        device: torch.device
-        | str
-        | None = None,  # By default that of the graph's edges, or the CPU
+        # By default that of the graph's edges, or the CPU
+        device: torch.device | str | None = None,
         node_type: str = "gene",  # The graph's nodes that are knocked out
         reaction_type: str = "reaction",  # The graph's nodes that have the rules
     ) -> None:

@@ -72,11 +72,16 @@ class Task:
 
 # %% ../../nbs/models/00_base.ipynb #9c9c7b7c
 class Prediction(NamedTuple):
-    "A model's values for some genotypes, on the scale of `Task.y`."
+    """A model's values for some genotypes, on the scale of `Task.y`.
 
-    mean: np.ndarray  # `[G, Y]`; for a binary target, a probability
-    members: np.ndarray | None = None  # An ensemble's members, `[G, Y, M]`
-    std: np.ndarray | None = None  # `[G, Y]`; it shapes the intervals, and need not be calibrated
+    - mean: `[G, Y]`; for a binary target, a probability
+    - members: an ensemble's members, `[G, Y, M]`
+    - std: `[G, Y]`; it shapes the intervals, and need not be calibrated
+    """
+
+    mean: np.ndarray
+    members: np.ndarray | None = None
+    std: np.ndarray | None = None
 
 # %% ../../nbs/models/00_base.ipynb #b813d382
 class KnockoutModel(Protocol):
