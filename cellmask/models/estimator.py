@@ -15,7 +15,7 @@ import torch
 
 from ..core.genotypes import Genotypes, to_matrix
 from .base import State, Task
-from .response.features import FeatureModel, Features
+from .features.feature_model import FeatureModel, Features
 from ..training.run import Run
 
 # %% ../../nbs/models/10_estimator.ipynb #494ed0ef

@@ -26,10 +26,8 @@ from ..masks.graph import SharedGraph, describe
 from ..masks.layers import masked
 from ..masks.rows import Rows
 from .base import State, Task
-from .response.features import Features
-from .response.neural import NeuralModel, cut_batches
-from .response.readout import sum_by
-from .response.settings import check_rate
+from .features.feature_model import Features
+from .features.neural import NeuralModel, check_rate, cut_batches, sum_by
 from ..training.loop import seeded
 from ..training.ranks import Ranks
 from ..training.run import Run

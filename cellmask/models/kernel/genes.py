@@ -14,6 +14,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.preprocessing import normalize
 
 from ...core.genotypes import genes_in
 from ..base import State, Task
@@ -167,16 +168,12 @@ def _scaled_rows(rows: sp.csr_array, factors: np.ndarray) -> sp.csr_array:
     return sp.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
 
 
-def _unit_rows(rows: sp.csr_array) -> sp.csr_array:
-    return _scaled_rows(rows, rows.power(2).sum(1).clip(1e-30) ** -0.5)
-
-
 def _sparse_sources(task: Task) -> list[tuple[str, sp.csr_array]]:
     sources = []
     for relation in task.relations:
         links = relation.strength()
         itself = sp.diags_array(np.diff(links.indptr) > 0, dtype=np.float32)
-        sources.append((relation.name, _unit_rows(links + itself)))
+        sources.append((relation.name, normalize(links + itself)))
     for name, rows in task.knowledge.items():
         terms = np.diff(rows.indptr)
         typical = max(rows.nnz, 1) / max(int(np.count_nonzero(terms)), 1)

@@ -19,10 +19,10 @@ from ...core.checks import check_choice, check_int
 from ...core.genotypes import Genotypes, from_rows, row_sums, to_matrix
 from ...core.ragged import Ragged
 from ..base import State, Task
+from ..features.feature_model import Features
+from ..features.neural import NeuralModel, cut_batches
 from .explain import Neighbourhood
-from .features import Features
 from .network import Batch, Network
-from .neural import NeuralModel, cut_batches
 from .settings import Settings
 from ...training.ranks import Ranks
 from ...training.run import Run

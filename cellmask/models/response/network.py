@@ -15,8 +15,9 @@ from torch.nn.functional import silu
 
 from ...core.genotypes import Genotypes
 from ...core.transfer import send
-from .features import Features
-from .readout import EnsembleLinear, Readout, sum_by
+from ..features.feature_model import Features
+from ..features.neural import sum_by
+from .readout import EnsembleLinear, Readout
 from .settings import Settings
 
 # %% ../../../nbs/models/response/08_network.ipynb #4ea96587
