@@ -51,13 +51,13 @@ def expected(
     "Each genotype's value if its genes did not interact."
     if kind == "binary":
         return 1 - expected(genotypes, 1 - singles, "fitness")
-    out = np.full(len(genotypes), float(kind == "fitness"))
+    out = np.full((len(genotypes), *singles.shape[1:]), float(kind == "fitness"))
     if kind != "interaction":
         (np.multiply if kind == "fitness" else np.add).at(out, genotypes.samples, singles)
     if curve is not None:
         for size in np.unique(genotypes.counts[genotypes.counts > 1]):
             rows = np.flatnonzero(genotypes.counts == size)
-            value, *rest = np.sort(singles[genotypes.starts[rows, None] + np.arange(size)]).T
+            value, *rest = np.sort(singles[genotypes.starts[rows] + np.arange(size)[:, None]], 0)
             for single in rest:
                 value = curve(value, single)
             out[rows] = value
@@ -72,15 +72,18 @@ def interaction(
     curve: Curve | None = None,
 ) -> np.ndarray:  # `[G]`, NaN where undefined
     "Epsilon for each pair and tau for each triple."
+    out, targets = np.full(values.shape, np.nan), values.shape[1:]
     if kind in ("interaction", "binary"):
-        return np.where((genotypes.counts > 1) & (kind == "interaction"), values, np.nan)
-    out = np.full(len(genotypes), np.nan)
+        rows = np.flatnonzero((genotypes.counts > 1) & (kind == "interaction"))
+        out[rows] = values[rows]
+        return out
     for size in (2, 3):
         rows, genes = of_size(genotypes, size)
-        singles = value_of(from_rows(genes.reshape(-1, 1))).reshape(genes.shape)
-        out[rows] = values[rows] - expected(from_rows(genes), singles.ravel(), kind, curve)
+        singles = value_of(from_rows(genes.reshape(-1, 1)))
+        out[rows] = values[rows] - expected(from_rows(genes), singles, kind, curve)
+    singles = singles.reshape(*genes.shape, *targets)
     for third in range(3):
         pairs, two = from_rows(np.delete(genes, third, axis=1)), np.delete(singles, third, axis=1)
-        epsilon = value_of(pairs) - expected(pairs, two.ravel(), kind, curve)
+        epsilon = value_of(pairs) - expected(pairs, two.reshape(-1, *targets), kind, curve)
         out[rows] -= epsilon * singles[:, third] if kind == "fitness" else epsilon
     return out
