@@ -39,6 +39,7 @@ class Evaluator:
     baselines: dict[str, np.ndarray]  # Each `[G, Y]`
     scales: tuple[Scale, ...]
     targets: tuple[str, ...]  # Their names
+    se: np.ndarray | None = None  # The standard errors of `measured`, NaN where unknown
 
     @cached_property
     def index(self) -> GenotypeIndex:
@@ -54,6 +55,7 @@ class Evaluator:
             baselines={name: values[:, one] for name, values in self.baselines.items()},
             scales=self.scales[one],
             targets=self.targets[one],
+            se=None if self.se is None else self.se[:, one],
         )
 
     def scores(self, predicted: np.ndarray) -> dict[str, Any]:

@@ -64,6 +64,7 @@ def grow_forest(
     trees: int,
     leaf_size: int,  # The fewest rows in a leaf
     seed: int,
+    weights: np.ndarray | None = None,  # How much each row counts, `[T]`
 ) -> Forest:
     "Each split tries a third of the columns. A tree sees at most 8,000 rows."
     from sklearn.ensemble import ExtraTreesRegressor
@@ -74,7 +75,7 @@ def grow_forest(
     )
     forest.set_params(n_jobs=torch.get_num_threads() if x.size > 50_000 else 1)
     x, targets = x.astype(np.float32), np.nan_to_num(targets)
-    forest.fit(x, targets[:, 0] if targets.shape[1] == 1 else targets)
+    forest.fit(x, targets[:, 0] if targets.shape[1] == 1 else targets, weights)
     grown = [estimator.tree_ for estimator in forest.estimators_]
     sizes = np.array([tree.node_count for tree in grown])
     starts = sizes.cumsum() - sizes
@@ -87,8 +88,9 @@ def grow_forest(
     nodes = np.stack([column, number[left + shift], number[right + shift]], 1)[split]
 
     leaf = ~number[np.stack([tree.apply(x) for tree in grown], 1) + starts].ravel()
-    holds = sp.csr_array((np.ones(len(leaf)), (leaf, np.arange(len(x)).repeat(trees))))
-    leaves = holds @ np.nan_to_num(outputs) / (holds @ np.isfinite(outputs)).clip(1)
+    shares = np.ones(len(leaf)) if weights is None else weights.repeat(trees)
+    holds = sp.csr_array((shares, (leaf, np.arange(len(x)).repeat(trees))))
+    leaves = holds @ np.nan_to_num(outputs) / (holds @ np.isfinite(outputs)).clip(1e-30)
     return Forest(
         number[starts], nodes.astype(np.int32), thresholds[split], leaves.astype(np.float32)
     )

@@ -32,14 +32,12 @@ from .relations import gene_labels, neighbour_mean
 # %% ../../nbs/models/14_trees.ipynb #20a81053
 def gene_inputs(task: Task, labels: list[Labels]) -> np.ndarray:
     "What the trees know of each gene, float32 `[N, F]`. Several targets enter as their mean."
-    each = np.ma.masked_invalid(
-        [
-            gene_labels(
-                x.genotypes, (x.values - x.values.mean()) / (x.values.std() or 1), task.num_genes
-            )
-            for x in labels
-        ]
-    )
+
+    def of_genes(x: Labels) -> np.ndarray:  # A noisy row is drawn towards the mean
+        z = (x.values - x.values.mean()) / (x.values.std() or 1)
+        return gene_labels(x.genotypes, z * x.precision_of(x.genotypes).clip(max=1), task.num_genes)
+
+    each = np.ma.masked_invalid([of_genes(x) for x in labels])
     label, magnitude = (
         each.mean(0).filled(np.nan),
         (abs(each).mean(0) - abs(each).mean()).filled(np.nan),
@@ -139,16 +137,13 @@ class TreeModel(GaussianProcessModel):
     def _inputs(
         self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
     ) -> list:
-        return [
-            genotype_inputs(
-                genotypes,
-                gene_inputs(task, labels[group]),
-                self._kernel,
-                fits[group],
-                self._multiple,
-            )
-            for group in self._groups
-        ]
+        out = []
+        for group in self._groups:
+            genes = gene_inputs(task, labels[group])
+            x, z = genotype_inputs(genotypes, genes, self._kernel, fits[group], self._multiple)
+            precision = np.mean([own.precision_of(genotypes) for own in self._labels[group]], 0)
+            out.append((x, z, precision))
+        return out
 
     def _correct(self, task: Task, inputs: list, held: np.ndarray, measured: np.ndarray) -> None:
         (mean, std), rows = held, max(len(measured), 1)
@@ -162,14 +157,16 @@ class TreeModel(GaussianProcessModel):
         trees = self.trees if task.train.sum() <= LARGE_TABLE else self.trees // 4 + 1
         self._forests: list[tuple[np.ndarray, np.ndarray, Forest]] = []
         for group, *folds in zip(self._groups, *inputs, strict=True) if inputs else ():
-            x, rest = np.vstack([x for x, _ in folds]), left[:, group]
-            z = np.hstack([z for _, z in folds]) * np.isfinite(rest.T)[..., None]
-            across = z.transpose(0, 2, 1)
+            xs, zs, precisions = zip(*folds, strict=True)
+            x, precision, rest = np.vstack(xs), np.concatenate(precisions), left[:, group]
+            z = np.hstack(zs) * np.isfinite(rest.T)[..., None]
+            across = z.transpose(0, 2, 1) * precision
             ridge = across @ z + MIXING_PENALTY * np.eye(z.shape[2])
             slopes = np.linalg.solve(ridge, across @ np.nan_to_num(rest.T)[..., None])[..., 0]
             rest = rest - np.einsum("ygk,yk->gy", z, slopes)
             outputs = np.hstack([rest, excess[:, group]])
-            forest = grow_forest(x, rest, outputs, trees, self.leaf_size, task.seed)
+            weights = precision if np.ptp(precision) else None
+            forest = grow_forest(x, rest, outputs, trees, self.leaf_size, task.seed, weights)
             self._forests.append((gene_inputs(task, self._labels[group]), slopes, forest))
 
     def _learned(self, genotypes: Genotypes) -> np.ndarray:

@@ -38,7 +38,10 @@ def make_task(
     part = np.full_like(table.part, TRAIN) if refit else table.part
     y[part == TEST] = np.nan
     kinds = tuple(scale.kind for scale in table.scales)
-    return Task(graph, table.genotypes, y, part == TRAIN, part == VAL, kinds, seed, knowledge)
+    units = abs(np.array([scale.unit for scale in table.scales]))
+    se = None if table.se is None else np.where(np.isnan(y), np.nan, table.se / units)
+    train, val = part == TRAIN, part == VAL
+    return Task(graph, table.genotypes, y, train, val, kinds, seed, knowledge, se=se)
 
 # %% ../../nbs/study/02_fit_result.ipynb #64a8b7ea
 def in_units(table: Evaluator, values: np.ndarray) -> np.ndarray:

@@ -155,6 +155,7 @@ def to_content(result: FitResult) -> State:
     rows = {"genes": table.genotypes.genes, "counts": table.genotypes.counts, "part": table.part}
     rows |= {"measured": table.measured, "predicted": result.scored.mean}
     rows |= {} if result.scored.std is None else {"std": result.scored.std}
+    rows |= {} if table.se is None else {"se": table.se}
     arrays, graph = (
         ({}, None) if result.graph is None else graph_content(result.graph, result.knowledge)
     )
@@ -196,6 +197,7 @@ def from_content(
         {name: arrays[f"baselines/{name}"] for name in scores["test"]["baselines"]},
         scales,
         tuple(x["name"] for x in facts["targets"]),
+        rows.get("se"),
     )
     resolver, graph, knowledge = Resolver.from_json(facts["resolver"]), None, dict[str, Any]()
     if facts["graph"] is not None:

@@ -7,6 +7,7 @@ __all__ = ['TUNING_ROWS', 'TRIAL_ROWS', 'HELD_ROWS', 'LARGE_TABLE', 'TARGETS_AT_
 
 # %% ../../../nbs/models/kernel/07_folds.ipynb #db5c3e20
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .genes import gene_kernel, principal_components
 from .regression import default_settings
 from .swaps import nearest_genes
 from .target_fit import Fitter, TargetFit, subset
-from .tuning import Trial, held_out, tune
+from .tuning import Trial, held_out, precision_power, tempered, tune
 
 # %% ../../../nbs/models/kernel/07_folds.ipynb #3616b3ff
 TUNING_ROWS, TRIAL_ROWS, HELD_ROWS, LARGE_TABLE = 60_000, 5000, 25_000, 200_000
@@ -57,6 +58,11 @@ class Training:
                 nearest = task.shared(("nearest", key), lambda: nearest_genes(knowledge, genes))
         self.fitter = Fitter(basis, knowledge, 0 if plain else rank // 4, nearest)
         self._start, self._new_genes = default_settings(basis, float(not plain)), new_genes
+        for j, labels in enumerate(self.labels):
+            if labels.precision is not None:
+                trials = self._trials(j, self._start if labels.multiple else None)
+                precision = tempered(labels.precision, precision_power(trials, self._start))
+                self.labels[j] = replace(labels, precision=precision)
 
     def _trials(self, target: int, singles: np.ndarray | None) -> list[Trial]:
         labels = self.labels[target]

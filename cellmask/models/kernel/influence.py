@@ -38,7 +38,9 @@ def row_effects(
         for gene, row in zip(genotype.genes[found >= 0], found[found >= 0], strict=True):
             healthy = np.where(np.arange(len(fit.singles)) == gene, fit.wild_type, fit.singles)
             out[row] = (fit.curve(genotype) - replace(fit, singles=healthy).curve(genotype))[0]
-    regression = Regression(basis, labels.genotypes.take(rows), values, prior).set(settings[step])
+    known = labels.genotypes.take(rows)
+    regression = Regression(basis, known, values, prior, labels.precision_of(known))
+    regression.set(settings[step])
     scale = (prior.magnitude(genotype) ** (0.75 * prior.strength)).astype(np.float32)
     own = Design(basis, genotype, prior.factors).gradient(scale)
     weights = regression.solve(regression.fitted(regression.variances * own), None, 1e-3)

@@ -61,9 +61,10 @@ class Regression:
         genotypes: Genotypes,
         values: np.ndarray,  # `[G]`
         prior: Posterior,  # Its effects and partners are not read
+        precision: np.ndarray | None = None,  # `p`, `[G]`
     ) -> None:
         self.basis, self.genotypes, self.prior = basis, genotypes, prior
-        self.design = Design(basis, genotypes, prior.factors)
+        self.design, self.precision = Design(basis, genotypes, prior.factors), precision
         self.target = ((values - prior.centre) / prior.spread).astype(np.float32)
         kernel, block = basis.kernel, np.repeat(np.arange(len(BLOCKS)), prior.ranks)
         own = np.tile(PAIR_GROUPS[0, block], len(basis.genes))
@@ -82,10 +83,15 @@ class Regression:
         self._relevance = self._relevances() if sizes.min() == 1 else np.float32(1)
         self._magnitude = prior.magnitude(genotypes).astype(np.float32)
 
+    @property
+    def _root(self) -> np.ndarray:
+        "The square root of the precision. Rows are scaled by it, which evens out their noise."
+        return np.sqrt(1 if self.precision is None else self.precision, dtype=np.float32)
+
     def _relevances(self) -> np.ndarray:
         "A factor for each term or partner, by its correlation with the labels; 1 on average."
         kernel, support = self.basis.kernel, self._support
-        z = self.design.gradient(self.target - self.target.mean())
+        z = self.design.gradient(self._root * (self.target - self.target.mean()))
         factor = (1 + z * z / (support + 0.05)) ** 0.25
         mean = np.bincount(self.groups, factor * support) / (
             np.bincount(self.groups, support) + 1e-9
@@ -116,11 +122,14 @@ class Regression:
         self, target: np.ndarray, start: np.ndarray | None = None, tolerance: float = 1e-2
     ) -> np.ndarray:
         "The coefficients `alpha` for any target, `[G]`."
-        shape = (len(target),) * 2
-        kernel = LinearOperator(
-            shape, lambda x: self.fitted(self.weights(x)) + self.noise * x, dtype=np.float32
-        )
-        return cg(kernel, target, start, rtol=tolerance, maxiter=200)[0]
+        root = self._root
+
+        def multiply(x: np.ndarray) -> np.ndarray:
+            return root * self.fitted(self.weights(root * x)) + self.noise * x
+
+        kernel = LinearOperator((len(target),) * 2, multiply, dtype=np.float32)
+        start = None if start is None else start / root
+        return root * cg(kernel, root * target, start, rtol=tolerance, maxiter=200)[0]
 
     def posterior(self, tolerance: float = 1e-2) -> Posterior:
         "The posterior mean, for every gene of the kernel."
@@ -144,22 +153,32 @@ def _flat_prior(basis: Basis, values: np.ndarray) -> Posterior:
 
 
 def _plain_fit(
-    basis: Basis, genotypes: Genotypes, values: np.ndarray, prior: Posterior
+    basis: Basis,
+    genotypes: Genotypes,
+    values: np.ndarray,
+    prior: Posterior,
+    precision: np.ndarray | None,
 ) -> Posterior:
-    return Regression(basis, genotypes, values, prior).set(default_settings(basis)).posterior(3e-2)
+    regression = Regression(basis, genotypes, values, prior, precision)
+    return regression.set(default_settings(basis)).posterior(3e-2)
 
 
-def _magnitudes(basis: Basis, genotypes: Genotypes, errors: np.ndarray) -> np.ndarray:
-    relative = abs(errors) / abs(errors).mean() if errors.any() else np.ones(len(errors))
+def _magnitudes(
+    basis: Basis, genotypes: Genotypes, errors: np.ndarray, precision: np.ndarray | None
+) -> np.ndarray:
+    typical = np.average(abs(errors), weights=precision)
+    relative = abs(errors) / typical if typical else np.ones(len(errors))
     prior = replace(_flat_prior(basis, relative), centre=1.0, spread=1.0)
-    return _plain_fit(basis, genotypes, relative, prior).effects
+    return _plain_fit(basis, genotypes, relative, prior, precision).effects
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #cc365080
-def gene_regression(basis: Basis, genotypes: Genotypes, values: np.ndarray) -> Regression:
+def gene_regression(
+    basis: Basis, genotypes: Genotypes, values: np.ndarray, precision: np.ndarray | None = None
+) -> Regression:
     "The regression without pair terms."
     prior = _flat_prior(basis, values)
-    magnitudes = _magnitudes(basis, genotypes, values - prior.centre)
-    return Regression(basis, genotypes, values, replace(prior, magnitudes=magnitudes))
+    magnitudes = _magnitudes(basis, genotypes, values - prior.centre, precision)
+    return Regression(basis, genotypes, values, replace(prior, magnitudes=magnitudes), precision)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #4526b1c6
 def _with_factors(prior: Posterior, basis: Basis, *blocks: np.ndarray) -> Posterior:
@@ -172,6 +191,7 @@ def _with_factors(prior: Posterior, basis: Basis, *blocks: np.ndarray) -> Poster
 def _profiles(first: Regression, values: np.ndarray, rank: int) -> np.ndarray:
     fit, genes = first.posterior(3e-2), first.basis.genes
     left = (values - fit(first.genotypes)) / (2 * fit.spread * first.scale)
+    left *= 1 if first.precision is None else first.precision.clip(max=1)
 
     def multiply(x: np.ndarray, rows: np.ndarray | slice = genes) -> np.ndarray:
         u, v = fit.factors, fit.partners
@@ -193,18 +213,21 @@ def pair_regression(
     knowledge: np.ndarray,  # The first block of factors, `[N, R]`
     singles: np.ndarray | None,  # Each gene's value alone, `[N]`, if most were measured
     profile_rank: int,  # 0 for no such block
+    precision: np.ndarray | None = None,  # `[G]`
 ) -> Regression:
     "The regression with pair terms."
     prior = _flat_prior(basis, values)
-    additive = _plain_fit(basis, genotypes, values, prior)
-    prior = replace(prior, magnitudes=_magnitudes(basis, genotypes, values - additive(genotypes)))
+    additive = _plain_fit(basis, genotypes, values, prior, precision)
+    errors = values - additive(genotypes)
+    prior = replace(prior, magnitudes=_magnitudes(basis, genotypes, errors, precision))
     traits = [additive.effects, prior.magnitudes] if singles is None else [singles]
     columns = standardised(np.stack(traits, 1), basis.genes)
     ordered = basis.genes[np.argsort(columns[basis.genes].sum(1), kind="stable")]
     effects = radial_basis(columns, ordered[np.linspace(0, len(ordered) - 1, 24).astype(int)])
     blocks = [knowledge, effects, effects[:, :0]]
-    regression = Regression(basis, genotypes, values, _with_factors(prior, basis, *blocks))
-    if not profile_rank:
-        return regression
-    blocks[-1] = _profiles(regression.set(default_settings(basis, 1)), values, profile_rank)
-    return Regression(basis, genotypes, values, _with_factors(prior, basis, *blocks))
+    if profile_rank:
+        first = Regression(
+            basis, genotypes, values, _with_factors(prior, basis, *blocks), precision
+        )
+        blocks[-1] = _profiles(first.set(default_settings(basis, 1)), values, profile_rank)
+    return Regression(basis, genotypes, values, _with_factors(prior, basis, *blocks), precision)

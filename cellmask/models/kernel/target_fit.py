@@ -100,7 +100,8 @@ def _rule(labels: Labels) -> str:
 def subset(labels: Labels, rows: np.ndarray) -> Labels:
     "The labels where `rows` is True."
     genotypes = labels.genotypes.take(np.flatnonzero(rows))
-    return replace(labels, genotypes=genotypes, values=labels.values[rows])
+    precision = None if labels.precision is None else labels.precision[rows]
+    return replace(labels, genotypes=genotypes, values=labels.values[rows], precision=precision)
 
 # %% ../../../nbs/models/kernel/04_target_fit.ipynb #c24e0d60
 def as_singles(labels: Labels) -> np.ndarray:
@@ -126,7 +127,8 @@ class Fitter:
 
     def _singles(self, labels: Labels, settings: np.ndarray) -> TargetFit:
         genotypes, n = labels.genotypes, len(self.basis.position)
-        genes = gene_regression(self.basis, genotypes, as_singles(labels)).set(settings).posterior()
+        regression = gene_regression(self.basis, genotypes, as_singles(labels), labels.precision)
+        genes = regression.set(settings).posterior()
         singles, alone = genes(from_rows(np.arange(n)[:, None])), genotypes.counts == 1
         singles[genotypes.genes[genotypes.starts[alone]]] = labels.values[alone]
         counts = np.bincount(genotypes.genes, minlength=n)
@@ -145,7 +147,9 @@ class Fitter:
         left = several.values - fit.curve(several.genotypes)
         telling = complete.mean() > 0.5 and fit.kind != "interaction"
         factors = self.knowledge, fit.singles if telling else None, self.profile_rank
-        return fit, pair_regression(self.basis, several.genotypes, left, *factors)
+        return fit, pair_regression(
+            self.basis, several.genotypes, left, *factors, several.precision
+        )
 
     def fit(self, labels: Labels, settings: np.ndarray) -> TargetFit:
         "All three steps."
@@ -155,15 +159,14 @@ class Fitter:
             fit, regression = self._pairs(labels, fit)
             fit = replace(fit, pairs=regression.set(settings[1]).posterior())
             rows, pairs = of_size(regression.genotypes, 2)
-            left = regression.target[rows]
+            left = regression.target[rows] * labels.precision_of(from_rows(pairs)).clip(max=1)
         return replace(fit, swaps=Swaps.of(pairs, left, *self.nearest)) if self.nearest else fit
 
     def trials(
         self,
         labels: Labels,
         held_out: np.ndarray,  # bool `[G]`
-        singles: np.ndarray
-        | None,  # The tuned settings of step 1, to try step 3; None to try step 1
+        singles: np.ndarray | None,  # Step 1's tuned settings, to try step 3; None to try step 1
     ) -> list[Trial]:  # One, or none if the fold has no such rows
         "What `tune` needs of one fold."
         known = subset(labels, ~held_out)
@@ -171,9 +174,12 @@ class Fitter:
         if not len(held.values) or not len(known.values):
             return []
         if singles is None:
-            regression = gene_regression(self.basis, known.genotypes, as_singles(known))
-            return [Trial(regression, held.genotypes, held.values)]
+            regression = gene_regression(
+                self.basis, known.genotypes, as_singles(known), known.precision
+            )
+            return [Trial(regression, held.genotypes, held.values, held.precision)]
         if not known.multiple:
             return []
         fit, regression = self._pairs(known, self._singles(known, singles))
-        return [Trial(regression, held.genotypes, held.values - fit.curve(held.genotypes))]
+        left = held.values - fit.curve(held.genotypes)
+        return [Trial(regression, held.genotypes, left, held.precision)]
