@@ -6,7 +6,6 @@
 __all__ = ['LinkBatch', 'collate_link_tasks']
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #c471a774
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
@@ -82,21 +81,19 @@ class LinkBatch(Versioned):
         return f"LinkBatch({', '.join(shapes)})"
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #df482e36
-def _mismatch(key: str, parts: list[LinkTask], features: list[Tensor | None]) -> str | None:
-    "Why these graphs' features cannot be joined, if they cannot."
+def _check_alike(key: str, parts: list[LinkTask], features: list[Tensor | None]) -> None:
+    "Refuse features that cannot be joined."
     kinds = ["none" if x is None else f"{x.dtype} rows of {list(x.shape[1:])}" for x in features]
     for part, kind in zip(parts, kinds, strict=True):
         if kind != kinds[0]:
-            return (
+            raise ValueError(
                 f"graphs in one batch must have the same kind of `{key}`, got {kinds[0]} for "
                 f"graph {parts[0].support_graph} and {kind} for graph {part.support_graph}"
             )
-    return None
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #b109e00f
 def _join_nodes(parts: list[LinkTask]) -> Tensor | None:
-    if problem := _mismatch("x", parts, [part.x for part in parts]):
-        raise ValueError(problem)
+    _check_alike("x", parts, [part.x for part in parts])
     features = [part.x for part in parts if part.x is not None]
     return torch.cat(features) if features else None
 
@@ -111,9 +108,7 @@ def _join_edges(key: str, parts: list[LinkTask]) -> Tensor | None:
             some.new_ones(part.support_pos.shape[1]) if rows is None else rows
             for part, rows in zip(parts, features, strict=True)
         ]
-    if problem := _mismatch(key, parts, features):
-        warnings.warn(f"{problem}; this batch has none", stacklevel=3)
-        return None
+    _check_alike(key, parts, features)
     pieces = []
     for part, rows in zip(parts, features, strict=True):
         pieces += [rows] if part.directed else [rows, (part.reverse or {}).get(key, rows)]

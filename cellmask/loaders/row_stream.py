@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 import torch
 from torch import Tensor
@@ -62,13 +63,13 @@ def _clean_rows(found: Any, width: int, dtype: torch.dtype) -> tuple[Tensor, Ten
 # %% ../../nbs/loaders/09_row_stream.ipynb #850ebbee
 def _check_same_columns(files: list[StoredRows]) -> None:
     first, *others = files
-    genes = first.genes() if others else None
+    genes: Any = first.table("var").index if others else None
     for file in others:
         rule = f"the files of `mat` must have the same columns, but {first.path} has"
         if file.shape[1] != first.shape[1]:
             raise ValueError(f"{rule} {first.shape[1]:,} and {file.path} has {file.shape[1]:,}")
-        theirs = file.genes()
-        if genes is not None and theirs is not None and (differ := genes != theirs).any():
+        theirs = file.table("var").index
+        if (differ := genes != theirs).any():
             at = differ.argmax()
             raise ValueError(f"{rule} {genes[at]!r} where {file.path} has {theirs[at]!r}")
 
@@ -117,8 +118,6 @@ class RowStream(Versioned):
         self.dtype, self.device = dtype, torch.device(device)
         whole = None
         if names := column_names(label):
-            import pandas as pd
-
             pairs = zip(self.files, sources, strict=True)
             tables = [file.obs(source, names, classes is True) for file, source in pairs]
             whole = SimpleNamespace(obs=pd.concat(tables, ignore_index=True))
@@ -171,7 +170,7 @@ class RowStream(Versioned):
                 if i not in opened and len(opened) < _MOST_OPEN:
                     opened[i] = file.readers(kept)
                 with ExitStack() as brief:
-                    readers = opened[i] if i in opened else file.readers(brief, once=True)
+                    readers = opened[i] if i in opened else file.readers(brief)
                     return self._read_file(file, readers, rows, memory)
 
             def load(rows: np.ndarray, memory: _Memory) -> SparseRows:

@@ -77,10 +77,10 @@ def _from_torch(mat: Tensor) -> Any:
     else:
         mat = mat.detach().to_sparse_coo()  # Not `coalesce()`, whose sums could wrap around
         build, values, indices = sp.coo_array, as_array(mat._values()), [as_array(mat._indices())]
-    return build((_widened(values), *indices), shape=tuple(mat.shape))
+    return build((_wide_for_sums(values), *indices), shape=tuple(mat.shape))
 
 # %% ../../nbs/loaders/01_sparse_inputs.ipynb #51d4c67f
-def _widened(values: np.ndarray) -> np.ndarray:
+def _wide_for_sums(values: np.ndarray) -> np.ndarray:
     if values.dtype.kind in "iu" and values.itemsize < 8:
         return values.astype(np.int64)
     return values.astype(np.float32) if values.dtype == np.float16 else values
@@ -136,11 +136,11 @@ def as_csr(
     check_numbers("mat", mat.dtype)
     mat = _checked(mat)
     if mat.format == "coo":  # The one conversion that sums
-        mat.data = _widened(mat.data)
+        mat.data = _wide_for_sums(mat.data)
     csr = mat.tocsr()
     if not (csr.has_canonical_format and csr.data.all()):
         csr = copy.deepcopy(csr) if mat.format == "csr" else csr
-        csr.data = _widened(csr.data)
+        csr.data = _wide_for_sums(csr.data)
         csr.sum_duplicates()
         csr.eliminate_zeros()
     return csr

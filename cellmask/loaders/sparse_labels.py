@@ -6,11 +6,11 @@
 __all__ = ['column_names', 'check_columns', 'obs_columns', 'read_labels']
 
 # %% ../../nbs/loaders/01_sparse_labels.ipynb #f6611ca9
-import warnings
 from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor
 
@@ -67,8 +67,6 @@ def _numbered(column: Any, classes: Any) -> tuple[np.ndarray, list[str] | None]:
     categories = getattr(getattr(column, "dtype", None), "categories", None)
     if classes is None and (categories is None or categories.dtype.kind in "biuf"):
         return as_array(column), None
-    import pandas as pd
-
     if categories is None:
         column = np.array(column, object) if isinstance(column, list) else as_array(column)
         if column.ndim != 1:
@@ -89,18 +87,19 @@ def _numbered(column: Any, classes: Any) -> tuple[np.ndarray, list[str] | None]:
 _last_numbering: dict[tuple[Any, int], list[str]] = {}
 
 # %% ../../nbs/loaders/01_sparse_labels.ipynb #5d8242cf
-def _warn_if_renumbered(key: tuple[Any, int], names: list[str], chosen: bool) -> None:
-    earlier = {name: number for number, name in enumerate(_last_numbering.get(key, []))}
-    _last_numbering[key] = names
-    moved = [(name, now) for now, name in enumerate(names) if earlier.get(name, now) != now]
-    if moved and not chosen:
-        name, now = moved[0]
-        warnings.warn(
-            f"the class {name!r} has the number {now} here, but had {earlier[name]} in an earlier "
-            "loader or dataset, so a model trained on one is wrong on the other; give both the "
-            "same `classes=`",
-            stacklevel=5,
+def _check_numbering(column: Any, width: int, names: list[str], given: bool) -> None:
+    "Refuse a list of classes that was not given, and contradicts the last one for this column."
+    earlier = _last_numbering.get((column, width), [])
+    clashes = [(old, new) for old, new in zip(earlier, names, strict=False) if old != new]
+    if clashes and not given and (column is not None or set(earlier) & set(names)):
+        old, new = clashes[0]
+        raise ValueError(
+            f"class {names.index(new)} is {new!r} here, but was {old!r} in an earlier loader or "
+            "dataset, so a model trained on one would be wrong on the other; list the classes, "
+            "as in `classes=earlier.classes`"
         )
+    if clashes or len(names) > len(earlier):
+        _last_numbering[column, width] = list(names)
 
 # %% ../../nbs/loaders/01_sparse_labels.ipynb #6cd12396
 def _split(mat: Any, label: Any, classes: Any) -> tuple[list[tuple[Any, Any, Any]], bool]:
@@ -144,7 +143,7 @@ def read_labels(
             )
         if names is not None:
             found[name] = names
-            _warn_if_renumbered((name, shape[1]), names, wanted is not None and wanted is not True)
+            _check_numbering(name, shape[1], names, wanted is not None and wanted is not True)
         arrays.append(values)
     values = np.column_stack(arrays) if table else arrays[0]
     if values.shape[:1] != shape[:1]:

@@ -7,12 +7,12 @@ __all__ = ['ppo_loss', 'kl_penalty', 'group_advantages']
 
 # %% ../../nbs/rl/06_policy.ipynb #22ba1053
 import math
-import warnings
 
 import torch
 from torch import Tensor
 
 from ..core.checks import check_choice, check_real
+from ..core.kernels import use_kernel
 from .inputs import as_mask, check_tensor, float_dtypes, zero_masked
 from .statistics import centre, masked_mean, unit_variance
 
@@ -79,12 +79,13 @@ def group_advantages(
     "Each reward relative to the mean of its group."
     check_tensor("rewards", rewards, axes=1)
     if rewards.shape[-1] == 1:
-        warnings.warn(
-            "a group of one has no advantage, so all are 0: `rewards` has its groups along the "
-            f"last axis, got shape {list(rewards.shape)}; use `rewards.view(-1, group_size)`",
-            stacklevel=2,
+        raise ValueError(
+            "a group of one has no advantage: `rewards` must have its groups along the last axis, "
+            f"got shape {list(rewards.shape)}; use `rewards.view(-1, group_size)`"
         )
     keep = None if mask is None else as_mask("mask", mask, rewards)
+    if keep is not None and use_kernel(keep) and keep.any() and (keep.sum(-1) < 2).all():
+        raise ValueError("a group of one has no advantage: `mask` leaves no group with two members")
     dtype, work = float_dtypes(rewards)
     centred, _ = centre(rewards.to(work), keep, -1)
     return (unit_variance(centred, keep, -1) if scale else centred).to(dtype)
