@@ -41,9 +41,9 @@ if _typing.TYPE_CHECKING:
     from cellmask.core.weights import merge_models as merge_models
     from cellmask.core.weights import merge_weights as merge_weights
     from cellmask.core.weights import unfreeze as unfreeze
-    from cellmask.data.datasets import fetch_dataset as fetch_dataset
+    from cellmask.datasets.published import fetch_dataset as fetch_dataset
     from cellmask.io.inputs import read_networks as read_networks
-    from cellmask.data.simulate import simulate_cell as simulate_cell
+    from cellmask.datasets.simulate import simulate_cell as simulate_cell
     from cellmask.loaders.data_generator import DataGenerator as DataGenerator
     from cellmask.loaders.link_batches import LinkBatch as LinkBatch
     from cellmask.loaders.link_batches import collate_link_tasks as collate_link_tasks
@@ -131,3 +131,6 @@ _HOMES = _homes()
 if not _typing.TYPE_CHECKING:
     globals().update(__all__=sorted(_HOMES), __getattr__=_load)
     globals().update(__dir__=lambda: sorted({*globals(), *_HOMES}))
+
+# %% ../nbs/api.ipynb #bdea2a49
+_importlib.import_module("cellmask.storage.upgrades")  # A pickle may name a module that has gone

@@ -16,7 +16,7 @@ import torch
 
 from .parts import PARTS, Pair, Workload
 from ..core.testing import run_python
-from ..data.simulate import simulate_cell
+from ..datasets.simulate import simulate_cell
 from ..models.response.model import ResponseModel
 from ..study.fitting import fit
 from ..study.results import Study, load_study

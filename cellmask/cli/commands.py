@@ -28,7 +28,7 @@ def say(*lines: object) -> None:
 # %% ../../nbs/cli/01_commands.ipynb #8758f03d
 def _model(name: str, settings: list[str]) -> Any:
     "A built-in model, with settings written NAME=VALUE."
-    from cellmask.study.format2 import BUILT_IN
+    from cellmask.study.stored_model import BUILT_IN
 
     known, chosen = {other: kind().config() for other, kind in BUILT_IN.items()}, {}
     for setting in settings:
@@ -86,7 +86,7 @@ def _demo(out: str | None = None, **options: Any) -> None:
 # %% ../../nbs/cli/01_commands.ipynb #3e43e7c1
 def _open(folder: str, options: dict[str, Any], *written: str | None) -> Any:
     "The study, once it is clear that no output would replace an input."
-    from cellmask.study.run_folder import CHECKPOINT, RESULTS
+    from cellmask.storage.run_folder import CHECKPOINT, RESULTS
 
     inputs = [options[key] for key in ("table", "among") if key in options]
     kept = [Path(folder, name) for name in (*RESULTS, CHECKPOINT)]

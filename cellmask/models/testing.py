@@ -9,7 +9,7 @@ __all__ = ['simulated_task']
 import numpy as np
 
 from ..core.genotypes import from_matrix
-from ..data.simulate import simulate_cell
+from ..datasets.simulate import simulate_cell
 from ..evaluation.splits import TEST, TRAIN, VAL, gene_hashes, split_rows
 from ..io.annotations import read_annotations
 from ..io.inputs import read_inputs

@@ -18,81 +18,116 @@ import numpy as np
 import torch
 from torch_geometric.data import HeteroData
 
-from ..core.archive import FORMAT
 from ..core.checks import check_choice, check_int, check_real
 from ..core.messages import reworded
 from ..core.seeds import MAX_SEED_VALUE
-from ..evaluation.evaluator import mean_figures
 from ..evaluation.interactions import KINDS
-from ..evaluation.intervals import FEWEST_ROWS
-from ..evaluation.scales import Scale
-from ..evaluation.splits import PARTS, SPLITS, TEST, VAL
+from ..evaluation.splits import SPLITS
 from ..io.inputs import Inputs, read_inputs
 from ..models.base import KnockoutModel
 from ..models.baselines import baseline_predictions
 from ..models.per_target import for_targets
-from . import format1
-from .cautions import lethality_caution
+from ..storage.run_folder import check_folder, writing
 from .fit_result import FitResult, in_units, make_task, predict_with
-from .format2 import BUILT_IN, describe_model
 from .origin import describe_origin
-from .preparing import FitOptions, Prepared, fingerprint, prepare
+from .preparing import FitOptions, Prepared, prepare
 from .report import Scores
-from .results import Study, views_of
-from .run_folder import CHECKPOINT, check_folder, write_run, writing
+from .results import Study
+from .resuming import resume
+from .scoring import score
+from .stored_model import describe_model, or_default
 from .torch_state import torch_defaults
-from ..training.checkpoint import Checkpoint
+from .views import save_result
 from ..training.ranks import join_ranks
 from ..training.run import Run
 
 # %% ../../nbs/study/30_fitting.ipynb #619e53ce
+def _options(split: str | None, seed: int, kind: str | None, refit: bool) -> FitOptions:
+    "The options, checked."
+    for name, value, choices in (("split", split, SPLITS), ("target_kind", kind, KINDS)):
+        if value is not None:
+            check_choice(name, value, choices)
+    return FitOptions(split, check_int("seed", seed, high=MAX_SEED_VALUE), kind, bool(refit))
+
+# %% ../../nbs/study/30_fitting.ipynb #d6c9fd21
+def _check_model(model: KnockoutModel, given: dict[str, Any]) -> None:
+    "Refuse a model that would ignore one of the inputs."
+    name = describe_model(model)[0]
+    if "annotations" in given and "knowledge" not in getattr(model, "supports", ()):
+        raise ValueError(
+            f'{name} cannot use `annotations=`, since its `supports` lacks "knowledge"'
+        )
+
+# %% ../../nbs/study/30_fitting.ipynb #98fca13a
+def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
+    "The credits and caveats that are known before anything is read."
+    simulated = isinstance(networks, HeteroData) and getattr(networks, "simulated", False)
+    lines = ["The cell is simulated: these figures describe no organism."] if simulated else []
+    return lines + ([notes] if isinstance(notes, str) else list(map(str, notes)))
+
+# %% ../../nbs/study/30_fitting.ipynb #aaa8d509
+def _read(given: dict[str, Any], run: Run) -> Inputs:
+    "Read the files, with those of `fit`'s arguments that `read_inputs` takes."
+    reading = inspect.signature(read_inputs).parameters
+    inputs = read_inputs(**{name: x for name, x in given.items() if name in reading})
+    run.say(*map(reworded, inputs.summary))
+    return inputs
+
+# %% ../../nbs/study/30_fitting.ipynb #cb4e567c
 def _train(
     inputs: Inputs, ready: Prepared, options: FitOptions, unfitted: KnockoutModel, run: Run
 ) -> FitResult:
-    "Fit the baselines and a copy of the model, and score them."
+    "Fit the baselines and a copy of the model, and predict every row of the table."
+    run.say(*map(reworded, ready.summary))
+    doubts = [*inputs.warnings, *ready.warnings]
+    for line in doubts:
+        warnings.warn(line, stacklevel=3)
     table = ready.table
     task = make_task(inputs.graph, inputs.knowledge, table, options.seed)
+
     run.say("fitting the baselines")
     baselines = baseline_predictions(task, run.stage("baselines"))
-    table = replace(
-        table, baselines={k: in_units(table, baselines.pop(k)) for k in list(baselines)}
-    )
+    restored = {name: in_units(table, baselines.pop(name)) for name in list(baselines)}
+    table = replace(table, baselines=restored)
+
     run.say("fitting the model")
     model = for_targets(unfitted, len(table.targets))
     model.fit(task, run.stage("fit", 0.5 if options.refit else 1))
-    scored, name = predict_with(model, table, table.genotypes), describe_model(unfitted)[0]
-    kinds = {scale.kind for scale in table.scales}
-    scores = Scores(table.scores(scored.mean), split=ready.split, seed=options.seed, model=name)
-    scores["target_kind"] = kinds.pop() if len(kinds) == 1 else "mixed"
-    scores["rows"] = dict(zip(PARTS, np.bincount(table.part).tolist(), strict=True))
-    scores["history"] = list(getattr(model, "history", []))
-    scores |= {"best_epoch": getattr(model, "best_epoch", 0), "refit": False, "format": FORMAT}
-    scores["summary"] = [*inputs.summary, *ready.summary, *getattr(model, "summary", [])]
     run.say(*getattr(model, "summary", []))
+
     connected = np.zeros(task.num_genes, bool)
     for store in inputs.graph.edge_stores:
         connected[store.edge_index.numpy().ravel()] = True
-    known = inputs.resolver, inputs.graph, inputs.knowledge, inputs.terms, connected
-    return FitResult(model, name, *known, table, scored, scores, {})
+    summary = [*inputs.summary, *ready.summary, *getattr(model, "summary", [])]
+    return FitResult(
+        model=model,
+        model_name=describe_model(unfitted)[0],
+        resolver=inputs.resolver,
+        graph=inputs.graph,
+        knowledge=inputs.knowledge,
+        terms=inputs.terms,
+        connected=connected,
+        evaluator=table,
+        scored=predict_with(model, table, table.genotypes),
+        scores=Scores(
+            split=ready.split, seed=options.seed, refit=False, summary=summary, warnings=doubts
+        ),
+        origin={},
+    )
 
-# %% ../../nbs/study/30_fitting.ipynb #d6c9fd21
-def _score_intervals(result: FitResult) -> list[str]:
-    "Add the intervals' coverage to the scores, and give a note if they are not calibrated."
-    table = result.evaluator
-    rows, known = np.flatnonzero(table.part == TEST), np.isfinite(table.measured)
-    (low, high, _), measured, each = result.scored_intervals(rows), table.measured[rows], []
-    inside = (low <= measured) & (measured <= high)
-    for j, scale in enumerate(table.scales):
-        coverage = None if scale.kind == "binary" else float(inside[known[rows, j], j].mean())
-        each.append({"coverage": coverage, "width": float((high - low)[known[rows, j], j].mean())})
-    result.scores["intervals"] = mean_figures(each)
-    for found, figures in zip(result.scores.get("targets", {}).values(), each, strict=False):
-        found["intervals"] = figures
-    fewest = known[table.part == VAL].sum(0).min()
-    note = f"Too few validation rows to calibrate the intervals: {fewest}, of {FEWEST_ROWS} needed."
-    return [note] * int(fewest < FEWEST_ROWS)
+# %% ../../nbs/study/30_fitting.ipynb #f261a577
+def _finish(result: FitResult, origin: dict[str, Any], refit: bool, run: Run) -> FitResult:
+    "Refit the scored model if that was asked for, and record how the run went."
+    if refit:
+        result = result.refitted(run.stage("refit"))
+        result.scores["notes"].append(
+            "The saved model was refitted on every row; the scores are from before that."
+        )
+    if run.cut_short:
+        result.scores["notes"].append("Training was stopped by the time limit.")
+    return replace(result, origin=origin)
 
-# %% ../../nbs/study/30_fitting.ipynb #98fca13a
+# %% ../../nbs/study/30_fitting.ipynb #a3900a7c
 def fit(
     networks: Any,  # A path, DataFrame or graph, a list of them, or a dict by name
     table: Any,  # Genotypes and their measured values, as a path or DataFrame
@@ -130,61 +165,20 @@ def fit(
     """
     given, defaults = dict(locals()), fit.__kwdefaults__ or {}
     given = {k: x for k, x in given.items() if k not in defaults or x is not defaults[k]}
-    for name, value, choices in (("split", split, SPLITS), ("target_kind", target_kind, KINDS)):
-        if value is not None:
-            check_choice(name, value, choices)
-    options = FitOptions(
-        split, check_int("seed", seed, high=MAX_SEED_VALUE), target_kind, bool(refit)
-    )
-    unfitted = next(iter(BUILT_IN.values()))() if model is None else model
-    described = describe_model(unfitted)
-    if annotations is not None and "knowledge" not in getattr(unfitted, "supports", ()):
-        raise ValueError(
-            f'{described[0]} cannot use `annotations=`, since its `supports` lacks "knowledge"'
-        )
+    options = _options(split, seed, target_kind, refit)
+    _check_model(or_default(model), given)
     seconds = None if max_minutes is None else 60 * check_real("max_minutes", max_minutes)
     run = Run(join_ranks(device), verbose, seconds)
     folder = None if out is None or run.ranks.rank else check_folder(out, overwrite, resume=True)
-    lines = [notes] if isinstance(notes, str) else list(map(str, notes))
-    if isinstance(networks, HeteroData) and getattr(networks, "simulated", False):
-        lines.insert(0, "The cell is simulated: these figures describe no organism.")
 
     with torch_defaults(run.device):
-        reading = inspect.signature(read_inputs).parameters
-        inputs = read_inputs(**{name: x for name, x in given.items() if name in reading})
-        run.say(*map(reworded, inputs.summary))
+        inputs, origin = _read(given, run), describe_origin(given)
         ready = prepare(inputs, options)
         with nullcontext() if folder is None else writing(folder, overwrite, resume=True):
-            older = folder and format1.unfinished(
-                folder / CHECKPOINT,
-                inputs,
-                split,
-                seed,
-                target_kind,
-                options.refit,
-                None if model is None else described,
-            )
-            if run.ranks.broadcast(older):  # It goes on with format 1's model and scale
-                plain = replace(ready.table, scales=(Scale(target_kind or "fitness"),))
-                ready, unfitted = Prepared(plain, ready.split, [], []), BUILT_IN["response"]()
-            run.say(*map(reworded, ready.summary))
-            for line in (doubts := [*inputs.warnings, *ready.warnings]):
-                warnings.warn(line, stacklevel=2)
-            if folder is not None:
-                mark = older or fingerprint(inputs, options, described)
-                run.checkpoint = Checkpoint(folder / CHECKPOINT, mark, overwrite)
-            origin = describe_origin(given)
+            ready, unfitted = resume(folder, inputs, options, ready, model, run, overwrite)
             result = _train(inputs, ready, options, unfitted, run)
-            lines += lethality_caution(result.evaluator) + _score_intervals(result)
-            if refit:
-                result = result.refitted(run.stage("refit"))
-                lines.append(
-                    "The saved model was refitted on every row; the scores are from before that."
-                )
-            lines += ["Training was stopped by the time limit."] * run.cut_short
-            result.scores.update(notes=lines, warnings=doubts)
-            result = replace(result, origin=origin)
+            result = _finish(score(result, _notes(notes, networks)), origin, options.refit, run)
             if folder is not None:
-                write_run(folder, result, views_of(result))
+                save_result(result, folder)
     run.ranks.broadcast(None)  # No rank returns before the files are there
     return Study(result, model, run.device)

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.archive import prefixed, read_archive, section, write_archive
+from ..core.archive import prefixed, section
+from ..storage.format import read_archive, write_archive
 
 # %% ../../nbs/training/01_checkpoint.ipynb #4bf1f2b5
 class Checkpoint:
@@ -25,7 +26,7 @@ class Checkpoint:
     ) -> None:
         self._path = path
         self._arrays: dict[str, np.ndarray] = {}
-        self._facts: dict[str, Any] = {"fingerprint": fingerprint, "stages": {}}
+        self._metadata: dict[str, Any] = {"fingerprint": fingerprint, "stages": {}}
         if path is None:
             return
         if path.exists():
@@ -35,37 +36,33 @@ class Checkpoint:
                 if not overwrite:
                     raise
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_archive(path, self._arrays, self._facts)
+        write_archive(path, self._arrays, self._metadata)
 
     def _resume(self, path: Path) -> None:
         try:
-            arrays, facts = read_archive(path)
+            arrays, metadata = read_archive(path)
         except ValueError as error:
             raise ValueError(f"{error}, or pass `overwrite=True` to start afresh") from None
-        if not isinstance(facts, dict) or facts.get("fingerprint") != self._facts["fingerprint"]:
+        if (
+            not isinstance(metadata, dict)
+            or metadata.get("fingerprint") != self._metadata["fingerprint"]
+        ):
             raise ValueError(
                 f"{path.parent}: holds an unfinished run with other inputs or options; "
                 "repeat that fit, choose another folder, or pass `overwrite=True`"
             )
-        self._arrays, self._facts = arrays, facts
+        self._arrays, self._metadata = arrays, metadata
 
     def load(self, stage: str) -> tuple[dict[str, np.ndarray], Any] | None:
         "What was last saved for `stage`."
-        if (facts := self._facts["stages"].get(stage)) is None:
+        if (metadata := self._metadata["stages"].get(stage)) is None:
             return None
         below = section(stage, self._arrays)  # Holds the stages inside this one, too
-        return {name: array for name, array in below.items() if "/" not in name}, facts
+        return {name: array for name, array in below.items() if "/" not in name}, metadata
 
-    def save(self, stage: str, arrays: dict[str, np.ndarray], facts: Any) -> None:
+    def save(self, stage: str, arrays: dict[str, np.ndarray], metadata: Any) -> None:
         "Replace the state of `stage`. An array's name must have no slash."
         if self._path is not None:
             self._arrays |= prefixed(stage, arrays)
-            self._facts["stages"][stage] = facts
-            write_archive(self._path, self._arrays, self._facts)
-
-    def remove(self) -> None:
-        "Mark the run as complete, and clear up after any killed save."
-        if self._path is not None:
-            for partial in self._path.parent.glob(f".{self._path.name}.*.partial"):
-                partial.unlink(missing_ok=True)
-            self._path.unlink(missing_ok=True)
+            self._metadata["stages"][stage] = metadata
+            write_archive(self._path, self._arrays, self._metadata)

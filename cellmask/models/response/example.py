@@ -8,7 +8,7 @@ __all__ = ['example_task']
 # %% ../../../nbs/models/response/00_overview.ipynb #55bcba76
 import numpy as np
 
-from ...data.simulate import simulate_cell
+from ...datasets.simulate import simulate_cell
 from ...evaluation.splits import TEST, TRAIN, VAL, gene_hashes, split_rows
 from ...masks.genotypes import as_genotypes, name_index
 from ..base import Task
