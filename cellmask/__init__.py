@@ -43,6 +43,7 @@ if _typing.TYPE_CHECKING:
     from cellmask.core.weights import unfreeze as unfreeze
     from cellmask.datasets.published import fetch_dataset as fetch_dataset
     from cellmask.io.inputs import read_networks as read_networks
+    from cellmask.io.pseudobulk import pseudobulk as pseudobulk
     from cellmask.datasets.simulate import simulate_cell as simulate_cell
     from cellmask.loaders.data_generator import DataGenerator as DataGenerator
     from cellmask.loaders.link_batches import LinkBatch as LinkBatch

@@ -6,8 +6,10 @@
 __all__ = ['SimulatedCell', 'simulate_cell']
 
 # %% ../../nbs/datasets/20_simulate.ipynb #eb62f1a9
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,11 +18,15 @@ from torch import Tensor
 from torch_geometric.data import HeteroData
 
 from ..core.checks import check_int, check_real
+from .expression import draw_counts, log_fold_changes
+
+if TYPE_CHECKING:
+    from anndata import AnnData
 
 # %% ../../nbs/datasets/20_simulate.ipynb #d54543b4
 @dataclass(frozen=True, repr=False, eq=False)
 class SimulatedCell:
-    "A simulated cell: its networks, and the true fitness of any knockout."
+    "A simulated cell: its networks, and the true fitness and expression of any knockout."
 
     graph: HeteroData  # Noisy `complex` and `pathway` relations
     complex_of: Tensor  # Long `[N]`; complexes `2p` and `2p + 1` serve process `p`
@@ -38,15 +44,44 @@ class SimulatedCell:
         keep: Tensor,  # True where a gene is kept, bool `[B, N]`
     ) -> Tensor:  # Fitness without noise, float32 `[B]`; the wild type has 1
         "The true fitness of each genotype."
+        failure = (1 - self.capacity * self._activity(keep).unflatten(1, (-1, 2))).prod(-1)
+        wild_type = 1 - self.importance * (1 - self.capacity).prod(-1)
+        return ((1 - self.importance * failure) / wild_type).prod(-1).to(keep.device)
+
+    def expression(
+        self,
+        keep: Tensor,  # True where a gene is kept, bool `[B, N]`
+    ) -> Tensor:  # Natural logarithms, float32 `[B, N]`; the wild type has 0
+        "The true fold change of every gene's expression, in each genotype."
+        parts = keep, self._activity(keep), self.fitness(keep), self.complex_of
+        changes = log_fold_changes(*(part.cpu().numpy() for part in parts))
+        return torch.tensor(changes, dtype=torch.float32, device=keep.device)
+
+    def _activity(self, keep: Tensor) -> Tensor:
+        "What is left of each complex, `[B, 2P]`."
         if keep.dtype != torch.bool or keep.shape[1:] != self.share.shape:
             shape = f"{keep.dtype} {list(keep.shape)}"
             raise ValueError(f"`keep` must be bool [B, {len(self.share)}], got {shape}")
         left = torch.where(keep.cpu(), 1.0, 1 - self.share)
         activity = torch.ones(len(keep), self.capacity.numel())
-        activity.scatter_reduce_(1, self.complex_of.expand_as(left), left, "prod")
-        failure = (1 - self.capacity * activity.unflatten(1, (-1, 2))).prod(-1)
-        wild_type = 1 - self.importance * (1 - self.capacity).prod(-1)
-        return ((1 - self.importance * failure) / wild_type).prod(-1).to(keep.device)
+        return activity.scatter_reduce_(1, self.complex_of.expand_as(left), left, "prod")
+
+    def _screened(self, pairs: int, rng: np.random.Generator) -> tuple[Tensor, list[str]]:
+        "Every single knockout, as a gene twice, and then the pairs, `[N + pairs, 2]`; and names."
+        n = len(self.genes)
+        check_int("pairs", pairs, high=n * (n - 1) // 2)
+        related = rng.permutation(_pairs_within((self.complex_of // 2).numpy()))
+        chosen = {(a, b) for a, b in related[: pairs // 2].tolist()}
+        while len(chosen) < pairs:
+            drawn = np.sort(rng.integers(n, size=(pairs - len(chosen), 2)))
+            chosen |= {(a, b) for a, b in drawn.tolist() if a != b}
+        ends = [(g, g) for g in range(n)] + sorted(chosen)
+        genes = self.genes
+        return torch.tensor(ends), ["+".join(genes[g] for g in sorted(set(pair))) for pair in ends]
+
+    def _keeps(self, ends: Tensor) -> Iterator[Tensor]:
+        for some in ends.split(1024):
+            yield torch.ones(len(some), len(self.share), dtype=torch.bool).scatter_(1, some, False)
 
     def table(
         self,
@@ -56,21 +91,38 @@ class SimulatedCell:
         seed: int = 0,
     ) -> pd.DataFrame:  # Columns `genotype` and `fitness`
         "A simulated screen: every single knockout, and pairs, up to half of them within a process."
-        n, rng = len(self.genes), np.random.default_rng(check_int("seed", seed))
-        check_int("pairs", pairs, high=n * (n - 1) // 2)
-        related = rng.permutation(_pairs_within((self.complex_of // 2).numpy()))
-        chosen = {(a, b) for a, b in related[: pairs // 2].tolist()}
-        while len(chosen) < pairs:
-            drawn = np.sort(rng.integers(n, size=(pairs - len(chosen), 2)))
-            chosen |= {(a, b) for a, b in drawn.tolist() if a != b}
-        ends = torch.tensor([(g, g) for g in range(n)] + sorted(chosen))
-        keeps = (
-            torch.ones(len(e), n, dtype=torch.bool).scatter_(1, e, False) for e in ends.split(1024)
-        )
-        truth = torch.cat([self.fitness(keep) for keep in keeps]).numpy()
-        names = ["+".join(self.genes[g] for g in sorted(set(pair))) for pair in ends.tolist()]
+        rng = np.random.default_rng(check_int("seed", seed))
+        ends, names = self._screened(pairs, rng)
+        truth = torch.cat([self.fitness(keep) for keep in self._keeps(ends)]).numpy()
         error = rng.normal(0, check_real("noise", noise), len(truth))
         return pd.DataFrame({"genotype": names, "fitness": (truth + error).round(4)})
+
+    def cells(
+        self,
+        pairs: int = 0,  # Number of double knockouts
+        *,
+        singles: int | None = None,  # Knock out only the first so many genes singly; by default all
+        per_genotype: int = 40,  # Cells with each knockout
+        controls: int = 1000,  # Cells with none
+        depth: int = 3000,  # The median total count of a cell
+        seed: int = 0,
+    ) -> "AnnData":  # Counts, `[cells, N]`; `obs["target_gene"]` has `A`, `A+B` or `non-targeting`
+        "A simulated Perturb-seq screen, which measures every gene."
+        from anndata import AnnData
+
+        n, rng = len(self.genes), np.random.default_rng([check_int("seed", seed), 2])
+        singles = n if singles is None else check_int("singles", singles, high=n)
+        ends, names = self._screened(pairs, rng)
+        rows = [*range(singles), *range(n, len(ends))]
+        sizes = [check_int("controls", controls, 1)]
+        sizes += [check_int("per_genotype", per_genotype, 1)] * len(rows)
+        base = np.random.default_rng(self.complex_of.numpy() + 1).lognormal(size=n)
+        changes = (row for keep in self._keeps(ends[rows]) for row in self.expression(keep).numpy())
+        levels = chain([base], (base * np.exp(change) for change in changes))
+        counts = draw_counts(levels, sizes, check_int("depth", depth, 1), rng)
+        labels = pd.Categorical(["non-targeting", *(names[row] for row in rows)]).repeat(sizes)
+        obs = pd.DataFrame({"target_gene": labels}, index=np.arange(len(labels)).astype(str))
+        return AnnData(counts, obs, pd.DataFrame(index=self.genes))
 
     def annotations(
         self,

@@ -48,7 +48,7 @@ def _locate(source: Any) -> tuple[Path, np.ndarray | None]:
         return Path(source.filename).resolve(), None
     rows, columns = map(np.arange, source._adata_ref.shape)
     if not np.array_equal(columns[source._vidx], columns):
-        raise ValueError("`mat` must not be sliced by columns: pick those from each batch")
+        raise ValueError("a backed AnnData must not be sliced by columns; pick those afterwards")
     return Path(source.filename).resolve(), rows[source._oidx]
 
 # %% ../../nbs/io/41_stored_matrix.ipynb #9e344d42
