@@ -67,10 +67,11 @@ class GaussianProcessModel:
             self._settings = training.tune(self.steps, run.out_of_time)
         self._fits = training.fits(self._settings)
         count = self.folds if len(self._fits) == 1 else max(2, self.folds // 2)
-        y, raw, inputs = [training.y[:0]], [np.empty((len(self._fits), 4, 0))], []
+        y, raw, inputs, folds = [training.y[:0]], [np.empty((len(self._fits), 4, 0))], [], []
         for genotypes, values, labels, fits in training.folds(
             count, self._settings, run.out_of_time
         ):
+            folds.append(genotypes)
             y.append(values)
             raw.append(np.stack([raw_estimates(fit, genotypes) for fit in fits]))
             inputs.append(self._inputs(task, genotypes, labels, fits))
@@ -81,7 +82,7 @@ class GaussianProcessModel:
             )
             for own, values, kind in zip(estimates, measured.T, task.kinds, strict=True)
         ]
-        self._correct(task, inputs, self._calibrated(estimates), measured)
+        self._correct(task, folds, inputs, self._calibrated(estimates), measured)
         self._singles = self._learned(from_rows(np.arange(task.num_genes)[:, None]))
 
     def _inputs(
@@ -90,7 +91,9 @@ class GaussianProcessModel:
         "What a later part wants to know of a fold."
         return []
 
-    def _correct(self, task: Task, inputs: list, held: np.ndarray, measured: np.ndarray) -> None:
+    def _correct(
+        self, task: Task, folds: list, inputs: list, held: np.ndarray, measured: np.ndarray
+    ) -> None:
         "Fit the later parts to the held-out rows."
 
     def _calibrated(self, raw: Any) -> np.ndarray:
