@@ -91,6 +91,7 @@ class StackedModel(TreeModel):
     _plain: Trees | None = None  # It holds `kernel_ridge` too
     _linear: dict[str, Any] = {}
     _by_case: np.ndarray | None = None  # Without it, `weights` serve every case
+    cross_validated: tuple[np.ndarray, np.ndarray, Prediction] | None = None  # For the intervals
 
     def __init__(
         self,
@@ -139,20 +140,22 @@ class StackedModel(TreeModel):
 
     def _weigh(self, task: Task) -> None:
         val = np.flatnonzero(task.val)[:: task.val.sum() // 50_000 + 1]
-        on_val, count = self.parts(task.genotypes.take(val)).mean, len(self.part_names)
-        first = on_val[..., : count - self.response]
-        held = [(val, _new_genes(task, task.train, val), first), *self._folds(task)]
-        rows, new, parts = map(np.concatenate, zip(*held, strict=True))
-        cases = _cases(task.genotypes.counts[rows], new)
-        weights, cases = _weights_by_case(parts, task.y[rows], cases), cases[: len(val)]
+        on_val, _, std = map(np.asarray, self.parts(task.genotypes.take(val)))
+        first = on_val[..., : len(self.part_names) - self.response]
+        held = [(val, _new_genes(task, task.train, val), first, std), *self._folds(task)]
+        rows, new, parts, std = map(np.concatenate, zip(*held, strict=True))
+        cases, folds = _cases(task.genotypes.counts[rows], new), slice(len(val), None)
+        weights = _weights_by_case(parts, task.y[rows], cases)
+        found = Prediction(_weighted(parts, weights[cases])[folds], std=std[folds].mean(2))
+        self.cross_validated, cases = (rows[folds], new[folds], found), cases[: len(val)]
         if self.response:
             both = np.dstack([_weighted(first, weights[cases]), on_val[..., -1]])
             shares = _weights_by_case(both, task.y[val], 0 * cases)
             weights = np.dstack([weights * shares[..., :1], shares[..., 1:]])
         self._by_case, self.weights = weights, weights[cases if len(val) else [0]].mean(0)
 
-    def _folds(self, task: Task) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        "Each fold's rows, their numbers of new genes, and each part's predictions without them."
+    def _folds(self, task: Task) -> Iterator[tuple[np.ndarray, ...]]:
+        "Each fold's rows, their numbers of new genes, and the parts' `mean` and `std` for them."
         if not (self.held_out and self._plain and self._plain.held_out):
             return
         (folds, own), (_, plain) = self.held_out, self._plain.held_out
@@ -161,11 +164,12 @@ class StackedModel(TreeModel):
             rows, rest = index.find(fold), task.train.copy()
             rest[rows] = False
             if np.isfinite(task.y[rest & (task.genotypes.counts > 0)]).any(0).all():
-                parts = [x[0, start : start + len(rows)] for x in (own, plain)]
+                mean, std = own[:, start : start + len(rows)]
+                parts = [mean, plain[0, start : start + len(rows)]]
                 for model in map(deepcopy, self._linear.values()):
                     model.fit(replace(task, train=rest, val=np.zeros_like(rest)), Run())
                     parts.append(model.predict(fold).mean)
-                yield rows, _new_genes(task, rest, rows), np.dstack(parts)
+                yield rows, _new_genes(task, rest, rows), np.dstack(parts), std
             start += len(rows)
 
     def parts(self, genotypes: Genotypes) -> Prediction:
