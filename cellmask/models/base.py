@@ -35,7 +35,7 @@ class Task:
 
     graph: HeteroData  # The networks of the `N - 1` named genes; features in `graph["gene"].x`
     genotypes: Genotypes  # Every row, test rows too
-    y: np.ndarray  # float64 `[G, Y]`; NaN where missing, and in every test row
+    y: np.ndarray  # `[G, Y]`, float32 beyond 100 targets; NaN where missing, and in every test row
     train: np.ndarray  # The rows to learn from, bool `[G]`
     val: np.ndarray  # The rows to tune on, bool `[G]`; none in a refit
     kinds: tuple[str, ...]  # Each target's kind
@@ -43,6 +43,7 @@ class Task:
     knowledge: dict[str, sp.csr_array] = field(default_factory=dict)  # Annotations, each `[N, D]`
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)  # What `shared` has computed
     se: np.ndarray | None = None  # The standard errors of `y`, `[G, Y]`; NaN where unknown
+    target_genes: np.ndarray | None = None  # If targets are genes: their ids or -1, `[Y]`
 
     @property
     def num_genes(self) -> int:
@@ -70,7 +71,9 @@ class Task:
         one, known = slice(target, target + 1), np.isfinite(self.y[:, target])
         se = None if self.se is None else self.se[:, one]
         train, val = self.train & known, self.val & known
-        return replace(self, y=self.y[:, one], se=se, train=train, val=val, kinds=self.kinds[one])
+        genes = None if self.target_genes is None else self.target_genes[one]
+        column = replace(self, y=self.y[:, one].astype(float), se=se, target_genes=genes)
+        return replace(column, train=train, val=val, kinds=self.kinds[one])
 
 # %% ../../nbs/models/00_base.ipynb #9c9c7b7c
 class Prediction(NamedTuple):

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Arrays', 'Candidate', 'LinearBaseline', 'Mean', 'AdditiveRidge', 'LowRank', 'DegreeRidge', 'NeighbourRidge',
-           'NeighbourAdditive', 'KernelRidge', 'Trees', 'fitted_trees', 'SinglesCurve', 'baseline_predictions']
+           'NeighbourAdditive', 'KernelRidge', 'Trees', 'fitted_trees', 'SinglesCurve', 'linear_predictions',
+           'baseline_predictions']
 
 # %% ../../nbs/models/02_baselines.ipynb #ae48e865
 from collections.abc import Iterator
@@ -228,11 +229,8 @@ def _measured_singles(labels: Labels, num_genes: int) -> tuple[np.ndarray, Curve
     return singles, Curve.fit(a, b, labels.values[rows[complete]])
 
 # %% ../../nbs/models/02_baselines.ipynb #24ce9e3f
-def baseline_predictions(
-    task: Task,
-    run: Run | None = None,  # Its time limit does not apply: a baseline is never cut short
-) -> dict[str, np.ndarray]:  # Predictions for every row of the task, each `[G, Y]`
-    "Fit and tune every baseline that suits the table."
+def linear_predictions(task: Task, run: Run | None = None) -> dict[str, np.ndarray]:
+    "Fit and tune those of the first six that suit the table, and predict every row, `[G, Y]`."
     sizes = task.genotypes.counts[task.train]
     baselines: dict[str, type[LinearBaseline]] = {"mean": Mean, "additive_ridge": AdditiveRidge}
     baselines |= {"degree_ridge": DegreeRidge, "neighbour_ridge": NeighbourRidge}
@@ -240,17 +238,24 @@ def baseline_predictions(
         baselines["neighbour_additive"] = NeighbourAdditive
     if (sizes == 2).any():
         baselines["low_rank"] = LowRank
-    out, has_curve = {name: np.empty(task.y.shape) for name in baselines}, False
+    out = {name: np.empty(task.y.shape) for name in baselines}
     for target in range(task.y.shape[1]):
         column = task.column(target)
-        has_curve |= _measured_singles(Labels.of(column), task.num_genes)[1] is not None
         for name, kind in baselines.items():
             baseline = kind()
             baseline.fit(column, run)
             out[name][:, target] = baseline.predict(task.genotypes).mean[:, 0]
+    return out
 
-    trees = fitted_trees(task)
-    if has_curve:
+# %% ../../nbs/models/02_baselines.ipynb #92bd1010
+def baseline_predictions(
+    task: Task,
+    run: Run | None = None,  # Its time limit does not apply: a baseline is never cut short
+) -> dict[str, np.ndarray]:  # Predictions for every row of the task, each `[G, Y]`
+    "Fit and tune every baseline that suits the table, target by target."
+    out, trees = linear_predictions(task, run), fitted_trees(task)
+    labels = (Labels.of(task.column(target)) for target in range(len(task.kinds)))
+    if any(_measured_singles(own, task.num_genes)[1] is not None for own in labels):
         curve = SinglesCurve()
         curve.load_state(trees.state(), torch.device("cpu"))
         out["curve"] = curve.predict(task.genotypes).mean
