@@ -22,6 +22,7 @@ from ..io.names import Resolver
 from ..models.base import Prediction, State
 from ..storage.format import FORMAT
 from ..storage.upgrades import upgrade_study
+from .calibrating import Adjustments
 from .fit_result import FitResult
 from .report import Scores
 from .stored_model import BUILT_IN, open_model, sample_predictions
@@ -73,6 +74,7 @@ def to_content(result: FitResult) -> State:
         ({}, None) if result.graph is None else graph_content(result.graph, result.knowledge)
     )
     arrays |= prefixed("table", rows) | prefixed("baselines", table.baselines)
+    arrays |= prefixed("adjustments", result.adjustments._asdict() if result.adjustments else {})
     arrays |= prefixed("model", weights) | {"graph/connected": result.connected}
     targets = [
         {"name": name, "kind": x.kind, "offset": x.offset, "unit": x.unit}
@@ -129,6 +131,7 @@ def from_content(
         Prediction(rows["predicted"], std=rows.get("std")),
         scores,
         metadata["origin"],
+        adjustments=Adjustments(**own) if (own := section("adjustments", arrays)) else None,
     )
     if model is not None and result.model_name not in BUILT_IN:
         gap = abs(sample_predictions(result) - arrays["check/predicted"]).max(0)

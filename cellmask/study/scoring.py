@@ -12,8 +12,10 @@ import numpy as np
 
 from ..evaluation.evaluator import mean_figures
 from ..evaluation.intervals import FEWEST_ROWS
+from ..evaluation.metrics import Figures
 from ..evaluation.splits import PARTS, TEST, VAL
 from ..storage.format import FORMAT
+from .calibrating import POOLED_TARGETS
 from .cautions import lethality_caution
 from .fit_result import FitResult
 from .report import Scores
@@ -23,16 +25,23 @@ def _score_intervals(result: FitResult) -> list[str]:
     "Add the intervals' coverage to the scores, and give a note if they are not calibrated."
     table = result.evaluator
     rows, known = np.flatnonzero(table.part == TEST), np.isfinite(table.measured)
-    (low, high, _), measured, each = result.scored_intervals(rows), table.measured[rows], []
-    inside = (low <= measured) & (measured <= high)
-    for j, scale in enumerate(table.scales):
-        coverage = None if scale.kind == "binary" else float(inside[known[rows, j], j].mean())
-        each.append({"coverage": coverage, "width": float((high - low)[known[rows, j], j].mean())})
+    (low, high, _), measured = result.scored_intervals(rows), table.measured[rows]
+    inside = (low <= np.maximum(measured, result.floors)) & (measured <= high)
+    counts = known[rows].sum(0)
+    coverage, width = ((x * known[rows]).sum(0) / counts.clip(1) for x in (inside, high - low))
+    each: list[Figures] = [
+        {"coverage": None if scale.kind == "binary" else share, "width": size} if count else {}
+        for scale, share, size, count in zip(
+            table.scales, coverage.tolist(), width.tolist(), counts, strict=True
+        )
+    ]
     result.scores["intervals"] = mean_figures(each)
     for found, figures in zip(result.scores.get("targets", {}).values(), each, strict=False):
         found["intervals"] = figures
-    fewest = known[table.part == VAL].sum(0).min()
-    note = f"Too few validation rows to calibrate the intervals: {fewest}, of {FEWEST_ROWS} needed."
+    folds = result.adjustments.rows if result.adjustments else np.empty(0, np.int64)
+    held = known[table.part == VAL].sum(0) + known[np.unique(folds)].sum(0)
+    fewest = held.sum() if len(held) >= POOLED_TARGETS else held.min()
+    note = f"Too few held-out rows to calibrate the intervals: {fewest}, of {FEWEST_ROWS} needed."
     return [note] * int(fewest < FEWEST_ROWS)
 
 # %% ../../nbs/study/29_scoring.ipynb #0273f82f
@@ -41,6 +50,7 @@ def score(
     notes: list[str],  # Credits and caveats, to which any cautions are added
 ) -> FitResult:
     "The result with all of its scores."
+    result = result.calibrated()
     table, model = result.evaluator, result.model
     kinds = {scale.kind for scale in table.scales}
     scores = Scores(

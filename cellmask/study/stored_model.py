@@ -19,7 +19,7 @@ from ..models.per_target import for_targets
 from ..models.response.model import ResponseModel
 from ..models.stack import StackedModel
 from ..models.trees import TreeModel
-from .fit_result import FitResult
+from .fit_result import FitResult, predict_with
 from .torch_state import torch_defaults
 
 # %% ../../nbs/study/11_stored_model.ipynb #d1f32527
@@ -80,7 +80,8 @@ def sample_predictions(result: FitResult) -> np.ndarray:
     if isinstance(result.model, _Unopened):
         return result.model.check
     table = result.evaluator.genotypes
-    return result.predict(table.take(np.linspace(0, len(table) - 1, 16).astype(np.int64))).mean
+    genotypes = table.take(np.linspace(0, len(table) - 1, 16).astype(np.int64))
+    return predict_with(result.model, result.evaluator, genotypes).mean
 
 # %% ../../nbs/study/11_stored_model.ipynb #0d486518
 def open_model(content: State, given: Any, device: torch.device) -> KnockoutModel:
