@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.genotypes import Genotypes, genes_in, join_names, of_size
-from ..evaluation.splits import PARTS
+from ..core.genotypes import Genotypes, join_names, row_sums
+from ..evaluation.splits import PARTS, TRAIN
+from ..io.messages import count
+from .calibrating import unseen_counts
 from .fit_result import FitResult
 
 # %% ../../nbs/study/03_frames.ipynb #8a524b7a
-_SPLITS = np.array([*PARTS, ""], object)
+_SPLITS = np.array([*PARTS, "unmeasured"], object)
 
 # %% ../../nbs/study/03_frames.ipynb #2acb4497
 def _long(result: FitResult, columns: dict[str, Any]) -> pd.DataFrame:
@@ -33,17 +35,30 @@ def _long(result: FitResult, columns: dict[str, Any]) -> pd.DataFrame:
     return frame
 
 # %% ../../nbs/study/03_frames.ipynb #1bb22c22
-def _status(result: FitResult, genotypes: Genotypes) -> np.ndarray:
-    "What the study knows of each gene, joined over each genotype, `[G, Y]`."
-    listed = genes_in(result.evaluator.genotypes, len(result.connected))[:, None]
-    known = [result.learned_genes, np.broadcast_to(listed, result.learned_genes.shape)]
-    each = np.select(known, ["trained on", "held out"], "absent from the table").astype(object)
-    each[~result.connected] += ", in no network"
-    out = np.full((len(genotypes), each.shape[1]), "", object)
-    for size in np.unique(genotypes.counts[genotypes.counts > 0]):
-        rows, genes = of_size(genotypes, size)
-        out[rows] = each[genes[:, 0]] + ("; " + each[genes[:, 1:]]).sum(1, initial="")
-    return out
+def _status(result: FitResult, genotypes: Genotypes, split: np.ndarray) -> np.ndarray:
+    "Whether each genotype was measured, and what is lacking of its genes, `[G, Y]`."
+    learned = (split == TRAIN) | result.scores["refit"]
+    state = np.where(split < 0, 0, 1 + learned)
+    new = unseen_counts(genotypes, result.learned_genes) * (genotypes.counts > 1)[:, None]
+    bare = row_sums(genotypes, ~result.connected[genotypes.genes]) * result.connected.any()
+    width = genotypes.counts.max(initial=0) + 1
+    codes, cases = pd.factorize(((state * width + new) * width + bare.astype(int)[:, None]).ravel())
+
+    def words(state: int, new: int, bare: int) -> str:
+        parts = [("unmeasured", "measured, held out", "measured, trained on")[state]]
+        parts += [f"{count(new, 'gene')} not trained on"] * (new > 0)
+        return "; ".join(parts + [f"{count(bare, 'gene')} in no network"] * (bare > 0))
+
+    each = np.transpose(np.unravel_index(cases, (3, width, width))).tolist()
+    return np.array([words(*case) for case in each], object)[codes].reshape(split.shape)
+
+# %% ../../nbs/study/03_frames.ipynb #70a12000
+def _interaction_ends(columns: dict[str, Any]) -> dict[str, Any]:
+    "An interaction is the value less a constant, so its interval is the value's, shifted."
+    if "interaction" not in columns:
+        return {}
+    shift = columns["interaction"] - columns["predicted"]
+    return {f"interaction_{end}": columns[end] + shift for end in ("low", "high")}
 
 # %% ../../nbs/study/03_frames.ipynb #e8f52aca
 def common_names(result: FitResult) -> dict[str, str]:
@@ -66,15 +81,17 @@ def prediction_frame(
         column: np.array(join_names(genotypes, [*genes, *new_genes]), object)
         for column, genes in names.items()
     }
-    low, high, uncertainty = result.intervals(genotypes, found)
+    effects = result.interactions(genotypes, found.mean)
+    low, high, uncertainty = result.intervals(genotypes, found, effects)
     columns |= {"predicted": found.mean, "uncertainty": uncertainty}
     targets = range(found.mean.shape[1])
     if (genotypes.counts > 1).any() and any(map(result.knows_interactions, targets)):
-        columns["interaction"] = result.interactions(genotypes, found.mean)
+        columns["interaction"] = effects
     measured, part = result.measured(genotypes)
-    columns |= {"measured": measured, "status": _status(result, result.blanked(genotypes))}
-    split = _SPLITS[np.where(np.isnan(measured), -1, part[:, None])]
-    return _long(result, columns | {"low": low, "high": high, "split": split})
+    split = np.where(np.isnan(measured), -1, part[:, None])
+    columns |= {"measured": measured, "status": _status(result, result.blanked(genotypes), split)}
+    columns |= {"low": low, "high": high, "split": _SPLITS[split]}
+    return _long(result, columns | _interaction_ends(columns))
 
 # %% ../../nbs/study/03_frames.ipynb #90540db9
 def table_frame(result: FitResult) -> pd.DataFrame:
@@ -88,7 +105,10 @@ def table_frame(result: FitResult) -> pd.DataFrame:
     if np.isfinite(effects := table.interactions(table.measured, rows)).any():
         columns["measured_interaction"] = effects
         columns["interaction"] = table.interactions(predicted, rows)
-    frame, known = _long(result, columns), np.isfinite(table.measured).ravel()
+    frame, known = (
+        _long(result, columns | _interaction_ends(columns)),
+        np.isfinite(table.measured).ravel(),
+    )
     return frame if known.all() else frame[known].reset_index(drop=True)
 
 # %% ../../nbs/study/03_frames.ipynb #6f250585
