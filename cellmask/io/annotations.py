@@ -9,9 +9,8 @@ __all__ = ['Annotations', 'read_annotations']
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -21,175 +20,110 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..core.names import name_key
-from cellmask.io.annotation_formats import (
-    MATRIX,
-    Find,
-    Layout,
-    cell_at,
-    members,
-    read_rows,
-    recognise,
-)
-from .cells import is_number
-from .columns import count, few, shown
+from .annotation_formats import DETAILS, Entries, GeneFinder, listed_terms, read_entries
+from .messages import count, few
 from .names import Resolver, bare_name, check_gene_count, check_overlap, spoilt
+from .networks import named_sources
+from .values import is_number
 
 # %% ../../nbs/io/21_annotations.ipynb #24af47c5
-_UNKNOWN = frozenset(
-    "biological process,molecular function,cellular component,go:0008150,go:0003674,go:0005575,"
-    "other,unknown,not yet annotated,annotation not available".split(",")
+_UNKNOWN = re.compile(
+    "(?i)biological.process|molecular.function|cellular.component|GO:0008150|GO:0003674|GO:0005575"
+    "|other|unknown|not.yet.annotated|annotation.not.available"
 )
 _EVIDENCE = frozenset(
     "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP IBA IBD IKR IRD ISS ISO ISA ISM IGC RCA TAS NAS "
     "IC ND IEA NR".split()
 )
-_WORD = re.compile(r"\w\w+")
-_CODING = re.compile(r"|ORF.*|gene|gene_product|protein([-_ ]coding(_gene)?)?", re.I)
-
-
-def _is_unknown(term: str) -> bool:
-    return len(term) < 25 and term.lower().replace("_", " ") in _UNKNOWN
-
-
-@dataclass
-class _Source:
-    origin: str  # The file's name
-    layout: Layout
-    notes: list[str]
-    genes: list[str] = field(default_factory=list)  # As written, once for each of their terms
-    terms: list[str] = field(default_factory=list)
-    labels: dict[str, str] = field(default_factory=dict)  # Readable names of terms
-    coding: set[str] = field(default_factory=set)  # The names not marked as anything but a gene
+_CODING = re.compile(r"(?i)|-|ORF.*|gene(.(with protein )?product)?|protein(.coding(.gene)?)?")
 
 # %% ../../nbs/io/21_annotations.ipynb #482d9ccc
-def _terms(row: list[str], number: int, layout: Layout) -> list[str]:
-    cells = [cell_at(row, j) for j in layout.terms]
-    if layout.text:
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        words = _WORD.findall(" ".join(c for c in cells if not _is_unknown(c)).lower())
-        return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
-    if layout.format == MATRIX:
-        return row[layout.genes.stop :]
-    if layout.format == "one set a row":
-        return [cells[0] if cells and cells[0] else f"set {number}"]
-    term = cells[0] or cell_at(row, layout.label)
-    parts = re.split(r"[;|]|,(?= ?[A-Z]+:\d)", term)
-    return [part.strip() for part in parts if part.strip()]
+@dataclass(frozen=True)
+class _Source:
+    origin: str  # The file's name
+    pairs: pd.DataFrame  # `gene`, as written, and `term`
+    text: bool  # Whether the terms are the words of descriptions
+    details: set[str]  # Which of `DETAILS` it has
+    labels: dict[str, str]  # Readable names of terms
+    coding: set[str]  # The names that are not marked as anything but a protein-coding gene
+    notes: list[str]
 
 # %% ../../nbs/io/21_annotations.ipynb #5bf87429
-def _refusal(row: list[str], layout: Layout, dropped: frozenset[str]) -> str:
-    "Why the row is skipped, if it is."
-    evidence = cell_at(row, layout.roles.get("evidence")).upper()
-    if cell_at(row, layout.roles.get("qualifier"))[:3].upper() == "NOT":
-        return "with NOT"
-    term = cell_at(row, layout.terms[0] if layout.label is None and layout.terms else layout.label)
-    if evidence == "ND" or (not layout.text and _is_unknown(term)):
-        return "for an unknown function"
-    return f"with evidence {evidence}" if evidence in dropped else ""
+def _each(column: pd.Series, function: Any) -> pd.Series:
+    "`column.map(function)`, with one call for each distinct cell."
+    return column.map({cell: function(cell) for cell in column.unique()})
 
 # %% ../../nbs/io/21_annotations.ipynb #d07d48f3
-def _read(source: Any, origin: str, find: Find, own: set[str], dropped: frozenset[str]) -> _Source:
-    read = read_rows(source, origin)
-    layout, header, rows = recognise(*read, origin, find, lambda name: bare_name(name) in own)
-    first = layout.genes.start
+def _words(text: str) -> list[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    def column(j: int) -> str:
-        return f"{j + 1} ({shown(name)})" if (name := cell_at(header, j)) else str(j + 1)
-
-    where = f"genes {'in' if layout.genes.stop else 'from'} column {column(first)}"
-    if layout.terms:
-        where += f", {'text' if layout.text else 'terms'} in {', '.join(map(column, layout.terms))}"
-    found, skipped = _Source(origin, layout, [f"read as {layout.format}: {where}"]), Counter[str]()
-    for number, row in enumerate(rows, 1):
-        names = [name for cell in row[layout.genes] for name in members(cell_at([cell], 0), find)]
-        names = names[:1] if layout.first_only else names
-        if _CODING.fullmatch(cell_at(row, layout.roles.get("type"))):
-            found.coding.update(names)
-        elif layout.text and all(find(name) is None for name in names):
-            skipped["of loci that code for no protein"] += 1
-            continue
-        if reason := _refusal(row, layout, dropped):
-            skipped[reason] += 1
-            continue
-        terms = _terms(row, number, layout)
-        if len(terms) == 1 and (label := cell_at(row, layout.label)) not in ("", terms[0]):
-            found.labels[terms[0]] = label
-        for name in names:
-            found.genes += [name] * len(terms)
-            found.terms += terms
-    found.notes += [f"skipped {count(n, 'row')} {reason}" for reason, n in sorted(skipped.items())]
-    return found
+    words = [] if _UNKNOWN.fullmatch(text) else re.findall(r"\w\w+", text.lower())
+    return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
 
 # %% ../../nbs/io/21_annotations.ipynb #9da4db04
-def _sources(annotations: Any) -> Iterator[tuple[str, str, Any]]:
-    "Each source's name, what messages call it, and the source."
-    if isinstance(annotations, Mapping):
-        given = [(str(name), source) for name, source in annotations.items()]
-    else:
-        listed = annotations if isinstance(annotations, (list, tuple)) else [annotations]
-        given = [("", source) for source in listed if source is not None]
-    seen = Counter[str]()
-    for name, source in given:
-        if isinstance(source, str) and not name and not os.path.exists(source):
-            if named := re.fullmatch(r"([^=/\\]+)=(.+)", source):
-                name, source = named.groups()
-        if not isinstance(source, (str, os.PathLike, pd.DataFrame)):
-            kind = type(source).__name__
-            raise TypeError(f"`annotations=` takes paths or DataFrames, got {kind}")
-        file = "" if isinstance(source, pd.DataFrame) else Path(source).name
-        stem = re.sub(r"(\.(txt|tab|[ct]sv|gmt|gaf|xlsx|gz|bz2|xz|zip))+$", "", file)
-        name = name or stem or "annotations"
-        seen[name] += 1
-        name += f" {seen[name]}" * (seen[name] > 1)
-        yield name, file or name, source
+def _source(entries: Entries, origin: str, finder: GeneFinder, dropped: frozenset[str]) -> _Source:
+    rows = entries.rows.reindex(columns=["gene", "term", "label", *DETAILS], fill_value="")
+    notes = [f"read as {entries.format}"]
 
-# %% ../../nbs/io/21_annotations.ipynb #f77ef85e
-def _finder(resolver: Resolver) -> Find:
-    "`resolver.find`, for which an ambiguous name is merely unknown."
+    def skip(wrong: pd.Series, reason: str) -> None:
+        nonlocal rows
+        if wrong.any():
+            notes.append(f"skipped {count(wrong.sum(), 'row')} {reason}")
+            rows = rows[~wrong]
 
-    @cache
-    def find(name: str) -> int | None:
-        try:
-            return resolver.find(name) if name else None
-        except ValueError:
-            return None
-
-    return find
+    if len(organisms := rows[rows.organism != ""].groupby("organism").gene) > 1:
+        main = organisms.apply(finder.merit).idxmax()
+        skip(~rows.organism.isin([main, ""]), f"of organisms other than {main}")
+    rows = rows.assign(coding=_each(rows["gene type"], _CODING.fullmatch).notna())
+    if entries.text:
+        known = _each(rows.gene, finder.genes).map(bool)
+        skip(~rows.coding & ~known, "of loci that code for no protein")
+    coding = set(_each(rows.gene[rows.coding], finder.members).explode().dropna())
+    skip(rows.qualifier.str.upper().str.startswith("NOT"), "with NOT")
+    unknown = _each(rows.label.where(rows.label != "", rows.term), _UNKNOWN.fullmatch).notna()
+    skip((rows.evidence == "ND") | (unknown & (not entries.text)), "for an unknown function")
+    for code in sorted(dropped):
+        skip(rows.evidence.str.upper() == code, f"with evidence {code}")
+    terms = rows.term.where(rows.term != "", rows.label)
+    labels = {term: label for term, label in zip(terms, rows.label, strict=True) if label}
+    if not entries.whole:
+        terms = _each(terms, _words if entries.text else listed_terms)
+    pairs = pd.DataFrame({"gene": _each(rows.gene, finder.members), "term": terms}, dtype=object)
+    pairs = pairs.explode("gene").explode("term").dropna()
+    details = set(DETAILS) & set(entries.rows)
+    return _Source(origin, pairs, entries.text, details, labels, coding, notes)
 
 # %% ../../nbs/io/21_annotations.ipynb #730eb977
-def _new_genes(sources: Iterable[_Source], resolver: Resolver, find: Find) -> list[str]:
-    synonyms, new = resolver.synonyms, dict[str, str]()
-    described = [source for source in sources if source.layout.text and source.layout.roles]
-    catalogue = {name_key(bare_name(name)) for source in described for name in source.coding}
+def _new_genes(sources: list[_Source], finder: GeneFinder) -> list[str]:
+    synonyms, new = finder.resolver.synonyms, set()
+    catalogues = [source for source in sources if source.text and "gene type" in source.details]
+    catalogue = {name_key(bare_name(name)) for source in catalogues for name in source.coding}
     for source in sources:
-        for name in sorted(source.coding.intersection(source.genes)):
-            if find(name) is not None:
+        for name in source.coding.intersection(source.pairs.gene):
+            if finder.find(name) is not None:
                 continue
             fits = synonyms.candidates(bare := bare_name(name))
             listed = name_key(bare) in catalogue if catalogue else fits or not synonyms.entries
             word = fits or (re.fullmatch(r"\w[\w.@-]*", bare) and not is_number(bare))
-            if word and len(fits) < 2 and (listed or source.layout.text) and not spoilt(bare):
-                gene = fits[0] if fits else bare
-                new.setdefault(name_key(gene), gene)
-    return sorted(new.values())
+            if word and len(fits) < 2 and (listed or source.text) and not spoilt(bare):
+                new.add(fits[0] if fits else bare)
+    return sorted({name_key(gene): gene for gene in sorted(new, reverse=True)}.values())
 
 # %% ../../nbs/io/21_annotations.ipynb #779a8dbf
-def _number_terms(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _number_terms(terms: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     "Each term's column, and the columns' names. Case, spacing and a full stop do not count."
-    codes, spellings = pd.factorize(np.array(terms, object), sort=True)
+    codes, spellings = pd.factorize(terms.to_numpy(object), sort=True)
     keys = [" ".join(normalize("NFKC", term).casefold().rstrip(".").split()) for term in spellings]
     _, first, columns = np.unique(np.array(keys, object), return_index=True, return_inverse=True)
     return columns[codes], spellings[first]
 
 # %% ../../nbs/io/21_annotations.ipynb #1c2b0e55
 def _tf_idf(counts: sp.csr_array) -> sp.csr_array:
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf = 1 + np.log((1 + np.count_nonzero(np.diff(counts.indptr))) / (1 + holders))
-    weights = (1 + np.log(counts.data)) * idf[counts.indices]
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-    return sp.csr_array((weights.astype(np.float32), counts.indices, counts.indptr), counts.shape)
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    annotated = counts[np.flatnonzero(np.diff(counts.indptr))]
+    weights = TfidfTransformer(sublinear_tf=True).fit(annotated).transform(counts)
+    return sp.csr_array(weights, dtype=np.float32).sorted_indices()
 
 # %% ../../nbs/io/21_annotations.ipynb #77912e3a
 @dataclass(frozen=True, repr=False)
@@ -208,60 +142,68 @@ class Annotations:
         A matrix is float32 `[genes + 1, terms]`; the last row is the blank gene's. Its key is
         `sets:NAME` or `text:NAME`.
         """
-        find, size = _finder(resolver), len(resolver)
+        find, size = GeneFinder(resolver).find, len(resolver)
         labels = {term: name for s in self.sources.values() for term, name in s.labels.items()}
-        knowledge, terms, lines = {}, {}, []
+        matrices, terms, lines = {}, {}, []
         for name, source in self.sources.items():
-            codes, names = pd.factorize(np.array(source.genes, object))
+            codes, names = pd.factorize(source.pairs.gene.to_numpy(object))
             ids = np.array([-1 if (i := find(n)) is None else i for n in names], np.int64)
-            columns, words = _number_terms(source.terms)
+            columns, words = _number_terms(source.pairs.term)
             known = ids[codes] >= 0
             entries = np.ones(known.sum()), (ids[codes][known], columns[known])
             counts = sp.csr_array(entries, shape=(size + 1, len(words)))
             shared = np.flatnonzero(np.bincount(counts.indices, minlength=len(words)) > 1)
-            counts = (counts if source.layout.text else counts.sign())[:, shared].sorted_indices()
-            kind, noun = ("text", "word") if source.layout.text else ("sets", "term")
+            counts = (counts if source.text else counts.sign())[:, shared].sorted_indices()
+            key, noun = (f"text:{name}", "word") if source.text else (f"sets:{name}", "term")
             if not len(shared):
                 raise ValueError(f"{source.origin}: no two genes of the study share a {noun}")
-            key = f"{kind}:{name}"
-            knowledge[key] = _tf_idf(counts)
+            matrices[key] = _tf_idf(counts)
             own = source.labels  # An id of the ontology may have its name from another source
             terms[key] = [own.get(w) or (":" in w and labels.get(w)) or w for w in words[shared]]
             annotated = np.count_nonzero(np.diff(counts.indptr))
             notes = [f"{count(len(shared), noun)} for {annotated:,} of {count(size, 'gene')}"]
-            if len(others := names[ids < 0]):
+            notes += source.notes
+            if len(others := sorted(names[ids < 0], key=spoilt, reverse=True)):  # Dates first
                 notes.append(f"skipped {count(len(others), 'name')} of no gene here: {few(others)}")
-            lines += [f"{source.origin}: {note}" for note in notes[:1] + source.notes + notes[1:]]
+            lines += [f"{source.origin}: {note}" for note in notes]
         if added := [gene for gene in self.new_genes if find(gene) is not None]:
-            lines.append(
-                f"added {count(len(added), 'gene')} that only annotations know: {few(added)}"
-            )
-        return knowledge, terms, lines
+            genes = count(len(added), "gene")
+            lines.append(f"added {genes} that only annotations know: {few(added)}")
+        return matrices, terms, lines
 
 # %% ../../nbs/io/21_annotations.ipynb #7bad3155
+def _sources(annotations: Any) -> Iterator[tuple[str, str, Any]]:
+    "Each source's name, what messages call it, and the source."
+    seen = Counter[str]()
+    for name, source in named_sources(annotations):
+        if not isinstance(source, (str, os.PathLike, pd.DataFrame)):
+            kind = type(source).__name__
+            raise TypeError(f"`annotations=` takes paths or DataFrames, got {kind}")
+        file = "" if isinstance(source, pd.DataFrame) else Path(source).name
+        stem = re.sub(r"(\.(txt|tab|[ct]sv|gm[tx]|gaf|xlsx|gz|bz2|xz|zst|zip))+$", "", file)
+        name = name or stem or "annotations"
+        seen[name] += 1
+        name += f" {seen[name]}" * (seen[name] > 1)
+        yield name, file or name, source
+
+# %% ../../nbs/io/21_annotations.ipynb #ee78ea7d
 def read_annotations(
     annotations: Any,  # A path, `"NAME=FILE"` or DataFrame, a list of them, a dict by name, or None
     resolver: Resolver,  # The genes of the networks and the table
     drop_evidence: str | Iterable[str] = (),  # Evidence codes to leave out, such as `"IMP"`
 ) -> Annotations:
-    "Read gene sets and descriptions, each recognised from its content."
+    "Read gene sets and descriptions."
     codes = [drop_evidence] if isinstance(drop_evidence, str) else list(drop_evidence or ())
     dropped = frozenset(re.findall(r"[^\s,]+", ",".join(codes).upper()))
-    find, own, sources = _finder(resolver), set(resolver.names), {}
-    for name, origin, given in _sources(annotations):
-        sources[name] = source = _read(given, origin, find, own, dropped)
-        names = dict.fromkeys(source.genes)
-        check_gene_count(origin, len(names))
-        unknown = [gene for gene in names if find(gene) is None]
-        if problem := next(filter(None, map(spoilt, unknown)), ""):
-            raise ValueError(f"{origin}: {problem}")
-        check_overlap(origin, len(names) - len(unknown), unknown, resolver)
-    if dropped and not any("evidence" in source.layout.roles for source in sources.values()):
-        raise ValueError(
-            "`drop_evidence=` needs annotations with evidence codes, such as a GAF file"
-        )
     if wrong := sorted(dropped - _EVIDENCE):
-        raise ValueError(
-            f"`drop_evidence=` takes GO evidence codes such as 'IMP', got {few(wrong)}"
-        )
-    return Annotations(sources, _new_genes(list(sources.values()), resolver, find))
+        raise ValueError(f"`drop_evidence=` takes GO codes such as 'IMP', got {few(wrong)}")
+    finder, sources = GeneFinder(resolver), {}
+    for name, origin, given in _sources(annotations):
+        sources[name] = _source(read_entries(given, origin, finder), origin, finder, dropped)
+        names = sources[name].pairs.gene.unique()
+        check_gene_count(origin, len(names))
+        unknown = [gene for gene in names if finder.find(gene) is None]
+        check_overlap(origin, len(names) - len(unknown), unknown, resolver)
+    if dropped and not any("evidence" in source.details for source in sources.values()):
+        raise ValueError("`drop_evidence=` needs annotations with evidence codes, such as a GAF")
+    return Annotations(sources, _new_genes(list(sources.values()), finder))

@@ -6,69 +6,68 @@
 __all__ = ['MAX_VALUES', 'read_features']
 
 # %% ../../nbs/io/24_features.ipynb #4f4e0215
+from typing import Any
+
 import numpy as np
 
-from .cells import Table
-from .columns import count, few, is_numeric, is_row_counter, labels, numbers, sample
-from .gene_columns import with_header
-from .links import gene_sets_error, holds_lists, holds_sets
-from .names import Resolver, check_overlap, convert_names
-from .table_layouts import genes_down
+from .annotation_formats import GeneFinder
+from .headers import plain
+from .links import gene_sets_error, names_sets
+from .messages import count, few
+from .names import Resolver, check_gene_count, check_overlap, spoilt
+from .reading import read_table
+from .table import Table
 
 # %% ../../nbs/io/24_features.ipynb #b0b62047
 MAX_VALUES = 250_000_000
 
 # %% ../../nbs/io/24_features.ipynb #ddc445ad
+def _with_genes_down(table: Table, finder: GeneFinder) -> tuple[Table, int]:
+    "The table with a gene in each row, and the column that names them."
+    text = [j for j in range(table.width)[:50] if not (table.is_numeric(j) or table.is_yes_no(j))]
+    merits = {j: finder.merit(table.column(j)[1]) for j in text + table.headed("gene") or [0]}
+    key = max(merits, key=merits.__getitem__)
+    if not merits[key] and finder.merit(table.header[1:]):
+        return table.transposed(), 0
+    return table, key
+
+# %% ../../nbs/io/24_features.ipynb #2331e481
 def read_features(
-    table: Table,
+    source: Any,  # A path or a DataFrame
     resolver: Resolver,
 ) -> tuple[np.ndarray, list[str], list[str]]:  # float32 `[N, F]`, their names, and summary lines
     "Each gene's features. Several rows for one gene are averaged."
-    table = with_header(genes_down(table, resolver), resolver)
-    text = [j for j in range(table.width) if not is_numeric(table, j)]
-    key = max(text, key=lambda j: sum(map(resolver.knows, sample(table, j))), default=0)
-    columns = [
-        j for j in range(table.width) if j not in (key, *text) and not is_row_counter(table, j)
-    ]
-    repeated = 2 * len(table) >= 3 * len(table.column(key)[1])
-    named = [
-        j
-        for j in range(table.width)[:20]
-        if holds_sets(table, j) and (j in text or holds_lists(table, key))
-    ]
-    if named and (repeated or not columns or holds_lists(table, key) or key in named):
+    finder, size = GeneFinder(resolver), len(resolver)
+    table = read_table(source, "features", is_gene=lambda name: finder.find(name) is not None)
+    table, key = _with_genes_down(table, finder)
+    ids = [j for j in table.headed("gene") if plain(table.header[j]).endswith("id")]
+    others = [j for j in range(table.width) if j != key]
+    columns = [j for j in others if j not in ids and (table.is_numeric(j) or table.is_yes_no(j))]
+    ignored, (codes, genes) = sorted(set(others) - set(columns)), table.column(key)
+    several = len(genes) < len(table) or not columns
+    if names_sets(table, key) or (several and any(names_sets(table, j) for j in ignored)):
         raise gene_sets_error(table.name, "numbers for each gene")
     if not columns:
         raise ValueError(f"{table.name}: `features=` needs columns of numbers beside the genes")
-    codes, found = convert_names(table, key, resolver.find)
-    unknown = [name for name, i in zip(table.column(key)[1], found, strict=True) if i is None]
-    known = len(set(found) - {None})
-    check_overlap(table.name, known, unknown, resolver)
-    size = len(resolver)
+    check_gene_count(table.name, len(genes))
+    found = np.array([size if (i := finder.find(gene)) is None else i for gene in genes])
+    unknown = sorted(genes[found == size], key=spoilt, reverse=True)  # Dates first
+    check_overlap(table.name, known := len(set(found) - {size}), unknown, resolver)
     if size * len(columns) > MAX_VALUES:
         shape = f"{size:,} genes by {len(columns):,} features"
         raise ValueError(f"{table.name}: {shape} pass the limit of {MAX_VALUES:,} values")
-    ids = np.array([size if i is None else i for i in found])[codes]
-    x = np.full((size, len(columns)), np.nan, np.float32)
+    x, gene = np.full((size, len(columns)), np.nan, np.float32), found[codes]
     for k, j in enumerate(columns):
-        values = numbers(table, j)
-        filled = ~np.isnan(values)
-        totals, rows = (
-            np.bincount(ids[filled], w, size + 1)[:size] for w in (values[filled], None)
-        )
+        filled = ~np.isnan(values := table.numbers(j))
+        totals, rows = (np.bincount(gene[filled], w, size + 1)[:-1] for w in (values[filled], None))
         np.divide(totals, rows, out=x[:, k], where=rows > 0, casting="unsafe")
-    notes = [
-        f"{count(len(columns), 'feature')} for {known:,} of {count(size, 'gene')}",
-        *table.notes,
-    ]
+    notes = [f"{count(len(columns), 'feature')} for {known:,} of {count(size, 'gene')}"]
     if unknown:
-        notes.append(
-            f"skipped {count(len(unknown), 'gene')} in no network or table: {few(unknown)}"
-        )
-    if repeats := np.count_nonzero(ids < size) - known:
+        notes.append(f"skipped {count(len(unknown), 'name')} of no gene here: {few(unknown)}")
+    if repeats := np.count_nonzero(gene < size) - known:
         notes.append(f"averaged {count(repeats, 'further row')} of the same genes")
-    if ignored := [j for j in text if j != key]:
-        notes.append(f"ignored the text in {labels(table, ignored)}")
-    header = table.header or ("",) * table.width
+    if ignored:
+        notes.append(f"ignored {table.labels(ignored)}")
+    header = table.header or [""] * table.width
     names = [header[j] or f"column {table.cells.columns[j]}" for j in columns]
-    return x, names, [f"{table.name}: {note}" for note in notes]
+    return x, names, [f"{table.name}: {note}" for note in [*notes, *table.notes]]

@@ -59,7 +59,7 @@ class _Evidence:
             words |= numeric and bool(filled)
             if role_of(cell) and cell not in GENES_LIKE_HEADERS and _stem(cell) not in stems:
                 known += 1
-            elif not numeric:
+            elif not numeric and (len(cell) == 1 or not role_of(cell)):
                 genes |= cell in seen or is_gene(cell)
         return cls(known, words, genes)
 
@@ -130,18 +130,20 @@ def find_header(
             del evidence[first]
             first += 1
             evidence[first] = following
-    headers = [
-        i
-        for i, found in evidence.items()
-        if _is_header(wide[i], found, data)
-        and (i == first or (found.known and found.words) or found.known >= min(2, len(wide[i])))
-    ]
+    headers = [first] if first in wide and _is_header(wide[first], evidence[first], data) else []
+    for i, found in evidence.items():  # A later row needs more to show, and no data above it
+        if found.genes:
+            break
+        if i > first and found.known >= (1 if found.words else min(2, len(wide[i]))):
+            headers.append(i)
     if not headers:
         prose = (
             " " in " ".join(row).strip() and not any(map(is_gene, row)) for row in rows[:first]
         )
         titles = [*(p and not is_number(rows[i][-1]) for i, p in enumerate(prose)), False]
         return [], titles.index(False), titles.index(False)
-    i = max(headers, key=lambda i: evidence[i].known)
+    top = headers[0]
+    later = [i for i in headers if i > top + _further_rows(wide[top], rows[top + 1 :])]
+    i = max([top, *later], key=lambda i: evidence[i].known)
     end = i + 1 + _further_rows(wide[i], rows[i + 1 :])
     return _joined([wide[i], *rows[i + 1 : end]]), i, end

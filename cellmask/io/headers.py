@@ -13,8 +13,9 @@ from functools import cache, lru_cache
 HEADERS = {
     # Networks
     "weight": "* weight, * score, * confidence, * correlation, * similarity, strength, corr, w",
+    "is link": "label, interacts, connected, linked",
     "link type": "interaction, interaction type, type, relation, edge type",
-    "distance": "* distance, * dist, * cost, * rank, rank *, * length",
+    "distance": "* distance, * dist, * dissimilarity, hops, * cost, * rank, rank *, * length",
     "reference": "* pubmed, * pubmed id, * pmid, * pmids, year, * reference, * references",
     # Annotations
     "term": (
@@ -24,11 +25,14 @@ HEADERS = {
     ),
     "term id": "* term id, * complex id, * pathway id, * set id, * cluster id, * go id",
     "members": "members, subunits, subunits gene name",
-    "description": "* description, * summary, * function, annotation, product, full name, text",
+    "description": (
+        "* description, * summary, * function, annotation, product, full name, text, "
+        "other designations"
+    ),
     "evidence": "* evidence, * evidence code",
     "qualifier": "qualifier",
     "gene type": "type of gene, gene type, gene biotype, biotype, locus type, locus group",
-    "organism": "organism, species, * tax id, * taxon, * taxon id",
+    "organism": "* organism, species, * tax id, taxid *, * taxon, * taxon id",
     # Tables of knockouts
     "value": (
         "* fitness, * growth, * value, * effect, * viability, growth rate, z, norm z, bf, "
@@ -40,7 +44,7 @@ HEADERS = {
     "n": "n",
     "p-value": (
         "p, q, * p value, * pval, * q value, * qval, * fdr, * padj, adj p val, p adjust, p adj, "
-        "p value *, pval *, padj *, fdr *"
+        "* e value, p value *, pval *, padj *, fdr *"
     ),
     "statistic": "* var, * variance, * err, * error, * cv, * ci, ci *, * significant",
     "count": (
@@ -69,7 +73,7 @@ HEADERS = {
 GENE_WORDS = (
     "gene, genotype, orf, protein, node, strain, mutant, knockout, ko, deletion, interactor, "
     "symbol, locus, perturbation, allele, entity, vertex, user, name, id, systematic, official, "
-    "standard, common, hgnc, entrez, ensembl"
+    "standard, common, hgnc, entrez, ensembl, string, preferred"
 )
 GENE_MARKS = {
     "first gene": "1, a, u, source, src, from, query, bait, regulator, tf",

@@ -56,7 +56,8 @@ def read_networks(
         raise ValueError(f"`genes=` holds no name at position {listed.index('')}")
     further = [synonyms.systematic(gene) for gene in listed if linked.find(gene) is None]
     resolver = gathered.resolver(further, listed)
-    graph, lines = gathered.graph(resolver)
+    found, lines = gathered.numbered_by(resolver)
+    graph = found.to_pyg()
     lines += [f"added {count(len(resolver) - len(linked), 'gene')} without links"] * bool(further)
     graph.summary = "\n".join(summary + lines + gathered.warnings)
     return graph
@@ -175,7 +176,7 @@ def _describe(graph: HeteroData, genotypes: csr_array) -> list[str]:
     return lines
 
 # %% ../../nbs/io/25_inputs.ipynb #241f929b
-def _add_features(graph: HeteroData, features: Table, resolver: Resolver) -> list[str]:
+def _add_features(graph: HeteroData, features: Any, resolver: Resolver) -> list[str]:
     x, names, lines = read_features(features, resolver)
     genes = graph["gene"]
     genes.x = torch.cat([genes.x, torch.from_numpy(x)], 1) if "x" in genes else torch.from_numpy(x)
@@ -221,7 +222,7 @@ def read_inputs(
     conventions = Conventions(control_patterns(controls))
     sources = {"table": table} | ({} if test_table is None else {"test_table": test_table})
     cells = [load_table(source, label) for label, source in sources.items()]
-    features = None if features is None else load_table(features, "features")
+    feature_cells = None if features is None else load_table(features, "features")
     synonyms, summary = read_synonyms(names)
     gathered = gather_networks(networks, synonyms, min_score, directed)
     options = {"genes": genes, "target": target, "all_targets": all_targets}
@@ -235,7 +236,7 @@ def read_inputs(
         spellings = [name for found in tables for name in found.spellings]
         resolver = gathered.resolver(new_genes, spellings)
         annotated = read_annotations(annotations, resolver, drop_evidence)
-        is_gene = "CTRL" in new_genes + annotated.new_genes or _has_ctrl(features)
+        is_gene = "CTRL" in new_genes + annotated.new_genes or _has_ctrl(feature_cells)
         if known or not (is_gene and linked.conventions.control_names):
             break
         known = ["CTRL"]
@@ -247,7 +248,8 @@ def read_inputs(
     if annotated.new_genes and not gathered.numbered:
         resolver = gathered.resolver(new_genes + annotated.new_genes, spellings)
     resolver.conventions = linked.conventions
-    graph, lines = gathered.graph(resolver)
+    numbered, lines = gathered.numbered_by(resolver)
+    graph = numbered.to_pyg()
     summary += lines + [line for found in tables for line in found.summary]
     stacked = csr_array(vstack([_renumber(found, linked, resolver) for found in tables]))
     read = [found.targets for found in tables if found.targets]

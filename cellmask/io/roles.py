@@ -8,10 +8,11 @@ __all__ = ['MOST_LISTED', 'find_column', 'find_columns', 'choose_column', 'gene_
 # %% ../../nbs/io/03_roles.ipynb #d937d8cc
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 from numbers import Integral
 from typing import Any
 
-from .headers import plain
+from .headers import GENE_WORDS, plain
 from .messages import shown
 from .table import Table
 
@@ -93,5 +94,13 @@ def choose_column(
 # %% ../../nbs/io/03_roles.ipynb #238f8516
 def gene_pair(table: Table) -> tuple[int, int] | None:
     "The columns that are headed as the first and the second gene, if both are there."
-    first, second = table.headed("first gene"), table.headed("second gene")
-    return (first[0], second[0]) if first and second else None
+
+    def words(j: int) -> list[str]:
+        return re.findall(GENE_WORDS.replace(", ", "|"), plain(table.header[j]))
+
+    pairs = product(table.headed("first gene")[:20], table.headed("second gene")[:20])
+    return min(
+        pairs,
+        key=lambda p: (words(p[0]) != words(p[1]), max(p) > min(p) + 1 and not words(p[0])),
+        default=None,
+    )

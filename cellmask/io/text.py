@@ -145,6 +145,14 @@ class File:
                 yield block.replace("\ufeff", "").removesuffix("\n") + "\n"
 
     @cached_property
+    def start(self) -> str:
+        "The first few kilobytes of text, however long the lines are. A workbook has none."
+        if self.is_workbook:
+            return ""
+        with self.unpacked() as stream:
+            return stream.read(1 << 13).decode(self.encoding, "ignore").lstrip("\ufeff \r\n")
+
+    @cached_property
     def first_lines(self) -> list[str]:
         "The first filled lines, by which to tell the format. A workbook has none."
         start = "" if self.is_workbook else next(self.blocks(), "")

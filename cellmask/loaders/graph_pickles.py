@@ -10,12 +10,11 @@ import io
 import pickle
 from collections import OrderedDict, defaultdict
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..io.files import BLOCK, MAX_BYTES, check_size, open_binary, unpacked
+from ..io.text import BLOCK, MAX_BYTES, File, check_size
 
 # %% ../../nbs/loaders/13_graph_pickles.ipynb #437394a9
 class _StandIn:
@@ -97,13 +96,13 @@ class _GraphUnpickler(pickle.Unpickler):
         return found
 
 # %% ../../nbs/loaders/13_graph_pickles.ipynb #4b57a197
-def is_pickle(path: Path) -> bool:
+def is_pickle(file: File) -> bool:
     "Whether the file's name or first byte marks it as a pickle."
-    if {".gpickle", ".pickle", ".pkl"} & {suffix.lower() for suffix in path.suffixes[-2:]}:
+    if {".gpickle", ".pickle", ".pkl"} & file.suffixes:
         return True
-    if not path.is_file():  # A pipe can be read only once
+    if file.is_workbook:
         return False
-    with open_binary(path) as raw, unpacked(raw, path.name) as stream:
+    with file.unpacked() as stream:
         return stream.read(1) == pickle.PROTO
 
 # %% ../../nbs/loaders/13_graph_pickles.ipynb #50e57691
@@ -139,27 +138,27 @@ class Adjacency(NamedTuple):
     multi: bool  # Whether those of an edge are one level down, under the keys of parallel edges
 
 # %% ../../nbs/loaders/13_graph_pickles.ipynb #f3912137
-def read_graph_pickle(path: Path) -> Adjacency:
+def read_graph_pickle(file: File) -> Adjacency:
     "The nodes and edges of a pickled networkx graph."
     held = io.BytesIO()
-    with open_binary(path) as raw, unpacked(raw, path.name) as stream:
+    with file.unpacked() as stream:
         while block := stream.read(BLOCK):
-            check_size(path.name, held.tell() + held.write(block), MAX_BYTES)
+            check_size(file.name, held.tell() + held.write(block), MAX_BYTES)
     held.seek(0)
     try:
         graph = _GraphUnpickler(held, encoding="latin1").load()
     except Exception as error:  # A damaged pickle can raise nearly anything
-        raise ValueError(f"{path.name}: cannot be read as a pickled graph: {error}") from None
+        raise ValueError(f"{file.name}: cannot be read as a pickled graph: {error}") from None
     if not isinstance(graph, _PickledGraph) or not isinstance(graph.state, dict):
         kind = "another object" if isinstance(graph, _StandIn) else f"a {type(graph).__name__}"
-        raise ValueError(f"{path.name}: must hold one networkx graph, got {kind}")
+        raise ValueError(f"{file.name}: must hold one networkx graph, got {kind}")
     adjacency = next((graph.state[k] for k in ("_adj", "_succ", "adj") if k in graph.state), None)
     if not isinstance(adjacency, dict) or not all(
         isinstance(row, dict) and row.keys() <= adjacency.keys() and _is_readable(node)
         for node, row in adjacency.items()
     ):
         raise ValueError(
-            f"{path.name}: the graph is damaged, or a node label is not a number, a string or a "
+            f"{file.name}: the graph is damaged, or a node label is not a number, a string or a "
             "tuple of them"
         )
     nodes = graph.state.get("_node", graph.state.get("node"))

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from scipy.sparse import issparse
 from torch import Tensor
 
 from ..core.csr import host_ids
+from ..io.text import File
 from .edge_lists import read_edge_list
 from .graph_pickles import Adjacency, is_pickle, plain_attribute, read_graph_pickle
 from .link_features import EDGE_FEATURES, by_rank, read_attribute
@@ -164,11 +164,11 @@ def as_graph(
     try:
         if not isinstance(source, str | os.PathLike):
             return _from_object(name, source, directed)
-        path = Path(source).expanduser()
-        if is_pickle(path):
-            graph = read_graph_pickle(path)
-            return _from_adjacency(f"{name} ({path.name})", graph, directed, plain=plain_attribute)
-        return _from_labels(f"{name} ({path.name})", *read_edge_list(path), directed)
+        file = File(source)
+        if is_pickle(file):
+            graph = read_graph_pickle(file)
+            return _from_adjacency(f"{name} ({file.name})", graph, directed, plain=plain_attribute)
+        return _from_labels(f"{name} ({file.name})", *read_edge_list(file, directed), directed)
     except (IndexError, OSError, TypeError, ValueError) as error:
         error.args = (f"{name}: {error}",)
         raise

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from ..core.csr import host_ids
-from ..io.files import MAX_BYTES
+from ..io.text import MAX_BYTES
 from .pairs import Pairs, as_edge_index
 
 # %% ../../nbs/loaders/14_link_features.ipynb #a4442b13
