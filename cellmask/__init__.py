@@ -65,7 +65,7 @@ if _typing.TYPE_CHECKING:
     from cellmask.masks.picture import plot_knockout as plot_knockout
     from cellmask.masks.pooling import masked_pool as masked_pool
     from cellmask.masks.reactions import ReactionMasks as ReactionMasks
-    from cellmask.masks.response import LocalResponse as LocalResponse
+    from cellmask.masks.local_response import LocalResponse as LocalResponse
     from cellmask.models.base import KnockoutModel as KnockoutModel
     from cellmask.models.base import Prediction as Prediction
     from cellmask.models.base import Task as Task

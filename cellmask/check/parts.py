@@ -26,8 +26,8 @@ from ..masks.generator import GPUEdgeMaskGenerator
 from ..masks.genotypes import keep_mask
 from ..masks.graph import SharedGraph
 from ..masks.layers import masked
+from ..masks.local_response import LocalResponse
 from ..masks.reactions import ReactionMasks
-from ..masks.response import LocalResponse
 from ..rl.policy import ppo_loss
 from ..rl.returns import compute_advantages
 from ..rl.sampling import x_to_preds

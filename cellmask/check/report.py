@@ -53,7 +53,7 @@ class Report:
         return all(line.result != "FAILED" for line in self.lines)
 
     def to_json(self) -> str:
-        "The same facts for a program."
+        "The same results for a program."
         return json.dumps({"passed": self.passed} | asdict(self), indent=1)
 
     def __repr__(self) -> str:

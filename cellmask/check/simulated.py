@@ -241,7 +241,8 @@ def _backend() -> Any:
         device_count=lambda: 1,
         synchronize=lambda device=None: _count("synchronize", waits=1),
         _is_in_bad_fork=lambda: False,
-        manual_seed_all=lambda seed: None,  # It draws from the CPU's generator
+        manual_seed=lambda seed: None,  # It draws from the CPU's generator
+        manual_seed_all=lambda seed: None,
         get_rng_state=lambda device=None: torch.get_rng_state(),
         set_rng_state=lambda state, device=None: torch.set_rng_state(state),
         get_amp_supported_dtype=lambda: [torch.bfloat16],

@@ -12,11 +12,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .blocks import Block, MaskedEdges, Reach, no_doses
+from .blocks import Block, Frontier, MaskedEdges, no_doses
+from .changed_rows import Rows, cancelled, pick
 from .messages import edgewise
-from .products import Adjacency, masked_max, masked_sum, widened
+from .products import Adjacency, masked_max, masked_sum, upcast
 from .routes import Reduction, Tables, cleared, reduce_edges
-from .rows import Rows, cancelled, magnitude, pick
 
 # %% ../../nbs/masks/23_aggregation.ipynb #8d4b873f
 class _Sum(Reduction):
@@ -30,17 +30,21 @@ class _Sum(Reduction):
         return [masked_sum(block.adjacency, sent[0].unsqueeze(0), None, weight).squeeze(0)]
 
     def correct(
-        self, edges: MaskedEdges, reach: Reach, wild: Tables, sent: Sequence[Rows], received: Any
+        self,
+        edges: MaskedEdges,
+        frontier: Frontier,
+        wild: Tables,
+        sent: Sequence[Rows],
+        received: Any,
     ) -> tuple[Tables, Tensor]:
-        (x,), nodes, index = sent, reach.layout.nodes, edges.adjacency.by_source
-        assert index is not None
+        (x,), nodes = sent, frontier.layout.nodes
         node = x.layout.nodes[x.layout.num_nodes :]
-        dose = edges.keep[0][x.layout.sample, node].unsqueeze(1).to(x.table.dtype)
+        dose = edges.nodes[0].at(x.layout.sample, node).unsqueeze(1).to(x.table.dtype)
         change = x.table[x.layout.num_nodes :].where(dose != 0, 0) * dose - pick(x.table, node)
-        pushed = Adjacency(reach.source, reach.target, (len(change), len(nodes)))
-        edge = None if self.weight is None else index.edge.index_select(0, reach.slot)
+        pushed = Adjacency(frontier.source, frontier.target, (len(change), len(nodes)))
+        edge = None if self.weight is None else frontier.edges(edges.adjacency)
         out = pick(wild[0], nodes).add_(self.reduce(Block(pushed, edge), [change], [])[0])
-        return [out], cancelled(magnitude(out), magnitude(wild[0]).index_select(0, nodes))
+        return [out], cancelled(out, wild[0], nodes)
 
     def shared(self, edges: MaskedEdges, sent: Tables, received: Tables) -> Tables:
         (x,), weight, (sends, receives) = sent, self.weight, edges.keep
@@ -118,7 +122,7 @@ def aggregate(
     message: Callable | None = None,  # Of rows of `x` and of `values`, for a sum or a mean
 ) -> Rows:  # `[B, M, F]`, in the dtype of `x`
     "Reduce the messages, by default `values * x`, over what is left of each target's edges."
-    dtype, x = x.table.dtype, x.map(widened)
+    dtype, x = x.table.dtype, x.map(upcast)
     if reduce == "max":
         if edges.dosed:
             raise no_doses("a maximum")

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Inputs', 'one_graph', 'by_relation', 'masks_by_type', 'ends_of_relation', 'several_graphs', 'takes_edges',
-           'layer_keywords', 'bind']
+           'with_weights', 'bind']
 
 # %% ../../nbs/masks/19_arguments.ipynb #2cc8a950
 import inspect
@@ -17,10 +17,10 @@ from torch_geometric import nn as gnn
 from torch_geometric.data import Data, HeteroData
 from torch_geometric.nn.module_dict import ModuleDict
 
-from .blocks import MaskedEdges
-from .fast_paths import check_loops, no_weights, takes
-from .graph import SharedGraph, check_features, check_keep, describe
-from .rows import Rows
+from .blocks import MaskedEdges, NodeMask
+from .changed_rows import Rows
+from .fast_paths import check_loops
+from .graph import SharedGraph, check_features, describe, keep_all, read_keep
 from .samples import ByRow
 
 # %% ../../nbs/masks/19_arguments.ipynb #b2ecb1ed
@@ -31,7 +31,7 @@ class Inputs(NamedTuple):
     edges: Any  # `MaskedEdges`
     per_edge: dict[str, Any]  # The keywords
     weight: Any  # The graph's own weights, or `None`
-    keep: Any  # The nodes' mask; of the targets, if there are two sets
+    keep: Any  # A `NodeMask`; of the targets, if there are two sets
     batch_size: int
 
 # %% ../../nbs/masks/19_arguments.ipynb #833cc41b
@@ -70,14 +70,14 @@ def one_graph(
         )
     check_loops(network, edges)
     if graph.bipartite:
-        x = _features(x[0], edges.keep[0], strict), _features(x[1], edges.keep[1], strict)
+        x = _features(x[0], edges.nodes[0], strict), _features(x[1], edges.nodes[1], strict)
     else:
-        x = _features(x, edges.keep[0], strict)
+        x = _features(x, edges.nodes[0], strict)
     per_edge = {name: _per_edge(name, v, edges) for name, v in keywords.items() if v is not None}
     weight = (
         None if graph.edge_weight is None else _per_edge("edge_weight", graph.edge_weight, edges)
     )
-    return Inputs(x, edges, per_edge, weight, edges.keep[1], edges.batch_size)
+    return Inputs(x, edges, per_edge, weight, edges.nodes[1], edges.batch_size)
 
 # %% ../../nbs/masks/19_arguments.ipynb #1d64a87f
 def by_relation(name: str, values: Any, graphs: Any) -> Mapping:
@@ -94,42 +94,40 @@ def by_relation(name: str, values: Any, graphs: Any) -> Mapping:
 # %% ../../nbs/masks/19_arguments.ipynb #0abb88cc
 def masks_by_type(
     x: Mapping[str, Any], graphs: Any, keep: Any, edge_keep: Any
-) -> dict[str, Tensor]:
+) -> dict[str, NodeMask]:
     "A checked mask for every node type of `x` and of `graphs`."
     if not isinstance(graphs, Mapping | ModuleDict):
         raise TypeError(
             f"`graphs` must come from `SharedGraph.from_hetero`, got {describe(graphs)}"
         )
-    counts = {
-        name: rows.shape[rows.dim() == 3] for name, rows in x.items() if isinstance(rows, Tensor)
+    sizes = {
+        name: (rows.shape[rows.dim() == 3], rows.device)
+        for name, rows in x.items()
+        if isinstance(rows, Tensor)
     }
     for relation, graph in graphs.items():
         if not isinstance(graph, SharedGraph):
             raise TypeError(
                 f"the graph of {relation} must be a `SharedGraph`, got {describe(graph)}"
             )
-        counts |= dict(zip(relation[::2], graph.size, strict=True))
+        for name, count in zip(relation[::2], graph.size, strict=True):
+            sizes[name] = count, graph._adjacency.source.device
     if edge_keep is not None and by_relation("edge_keep", edge_keep, graphs) and keep is None:
         relation = max(edge_keep, key=lambda relation: graphs[relation].num_edges)
-        keep = {relation[0]: graphs[relation]._masked(None, edge_keep[relation]).keep[0]}
+        keep = {relation[0]: graphs[relation]._masked(None, edge_keep[relation]).nodes[0]}
     if not isinstance(keep, Mapping) or not keep:
         raise TypeError(
             f"with features by node type, `keep` must be a dict such as {{'gene': keep}}, "
             f"got {keep if isinstance(keep, Mapping) else describe(keep)}"
         )
-    some = next(iter(keep.values()))
-    for name, mask in keep.items():
-        if name not in counts:
-            raise KeyError(f"`keep` has the node type {name!r}, but there are only {list(counts)}")
-        check_keep(mask)
-        if len(mask) != len(some):
-            raise ValueError(
-                f"the masks in `keep` must have one batch size, got {len(some)} and {len(mask)}"
-            )
-    return {
-        name: keep[name] if name in keep else some.new_ones(len(some), count, dtype=torch.bool)
-        for name, count in counts.items()
-    }
+    for name in keep:
+        if name not in sizes:
+            raise KeyError(f"`keep` has the node type {name!r}, but there are only {list(sizes)}")
+    masks = {name: read_keep(mask, *sizes[name]) for name, mask in keep.items()}
+    batches = [mask.shape[0] for mask in masks.values()]
+    if min(batches) != max(batches):
+        raise ValueError(f"the masks in `keep` must have one batch size, got {batches}")
+    return {name: keep_all(batches[0], *size) for name, size in sizes.items()} | masks
 
 # %% ../../nbs/masks/19_arguments.ipynb #d838e55b
 def ends_of_relation(by_type: Mapping[str, Any], relation: tuple) -> Any:
@@ -162,7 +160,7 @@ def several_graphs(
         {name: per_edge(name, values) for name, values in keywords.items() if values is not None},
         per_edge("edge_weight", weights) or None,
         masks,
-        len(next(iter(masks.values()))),
+        next(iter(masks.values())).shape[0],
     )
 
 # %% ../../nbs/masks/19_arguments.ipynb #fbd525f9
@@ -173,12 +171,10 @@ def _parameters(network: nn.Module) -> dict[str, bool]:
     "The named parameters of `forward`, and whether each is required. `*args` counts as two."
     if isinstance(network, gnn.Sequential):  # Its class holds the `forward` of the last one made
         return dict.fromkeys(network.signature.param_dict, True)
+    if isinstance(network, torch.jit.ScriptModule):
+        return {x.name: not x.has_default_value() for x in network.forward.schema.arguments[1:]}
     found: dict[str, bool] = {}
-    try:
-        parameters = inspect.signature(network.forward).parameters
-    except ValueError:  # TorchScript
-        return {"*": True, "**": True}
-    for name, parameter in parameters.items():
+    for name, parameter in inspect.signature(network.forward).parameters.items():
         if parameter.kind == parameter.VAR_POSITIONAL:
             found |= dict.fromkeys(["*", "**"][len(found) :], True)
         elif parameter.kind != parameter.VAR_KEYWORD:
@@ -212,35 +208,41 @@ class _OnData(nn.Module):
 # %% ../../nbs/masks/19_arguments.ipynb #e7b97c3b
 def _batch(network: nn.Module, name: str, keep: Any) -> Any:
     "Each node's graph: in one sample, all are in the first."
-    if isinstance(keep, Tensor):
-        return keep.new_zeros(keep.shape[1], dtype=torch.long)
+    if isinstance(keep, NodeMask):
+        return torch.zeros(keep.shape[1], dtype=torch.long, device=keep.device)
     if name == "batch_dict" or len(keep) > 1 or isinstance(network, torch.fx.GraphModule):
         return {kind: _batch(network, name, mask) for kind, mask in keep.items()}
     return _batch(network, name, *keep.values())
 
 # %% ../../nbs/masks/19_arguments.ipynb #647527a4
-def _with_weights(network: nn.Module, given: Inputs, on_data: bool) -> dict[str, Any]:
-    if given.weight is None:
-        return given.per_edge
-    several = isinstance(given.weight, Mapping)
-    by_dict = several and (
-        isinstance(network, gnn.HeteroConv) or takes(network, "edge_weight_dict")
-    )
-    name = "edge_weight_dict" if by_dict else "edge_weight"
-    if name in given.per_edge and not (
-        several and given.weight.keys().isdisjoint(given.per_edge[name])
-    ):
-        raise ValueError(f"`{name}` was given twice: by the graph and as a keyword")
-    if not (by_dict or on_data or takes(network, name)):
-        raise ValueError(no_weights(network))
-    return given.per_edge | {
-        name: given.weight | given.per_edge.get(name, {}) if several else given.weight
-    }
+def _takes(network: Any, name: str) -> bool:
+    "Whether `forward` names this argument, or passes keywords on to a base class's that does."
+    if isinstance(network, gnn.Sequential | torch.jit.ScriptModule):
+        return name in _parameters(network)
+    for kind in type(network).__mro__:
+        if inspect.isfunction(forward := vars(kind).get("forward")):
+            parameters = inspect.signature(forward).parameters
+            if name in parameters or all(p.kind != p.VAR_KEYWORD for p in parameters.values()):
+                return name in parameters
+    return False
 
 # %% ../../nbs/masks/19_arguments.ipynb #d009e3f7
-def layer_keywords(conv: nn.Module, given: Inputs) -> dict[str, Tensor]:
-    "The per-edge tensors for a bare layer."
-    return {name: value.rows.table for name, value in _with_weights(conv, given, False).items()}
+def with_weights(network: nn.Module, given: Inputs, on_data: bool = False) -> dict[str, Any]:
+    "The call's keywords, and the graph's weights if the network takes them."
+    name, weight = "edge_weight", given.weight
+    if isinstance(network, gnn.HeteroConv) and weight is not None:
+        layers = dict(network.convs.items())
+        weight = {r: values for r, values in weight.items() if _takes(layers.get(r), name)}
+        name = "edge_weight_dict"
+    elif isinstance(weight, Mapping) and _takes(network, "edge_weight_dict"):
+        name = "edge_weight_dict"
+    elif weight is None or not (on_data or _takes(network, name)):
+        return given.per_edge
+    if name not in given.per_edge:
+        return given.per_edge | {name: weight}
+    if not (isinstance(weight, Mapping) and weight.keys().isdisjoint(given.per_edge[name])):
+        raise ValueError(f"`{name}` was given twice: by the graph and as a keyword")
+    return given.per_edge | {name: {**weight, **given.per_edge[name]}}
 
 # %% ../../nbs/masks/19_arguments.ipynb #3dace9f0
 def bind(network: nn.Module, given: Inputs) -> tuple[nn.Module, tuple, dict[str, Any], bool]:
@@ -252,7 +254,7 @@ def bind(network: nn.Module, given: Inputs) -> tuple[nn.Module, tuple, dict[str,
             "edge_index": given.edges,
             "batch": _batch(network, "batch_dict", given.keep),
         }
-        return _OnData(network), (), inputs | _with_weights(network, given, True), True
+        return _OnData(network), (), inputs | with_weights(network, given, True), True
     names = takes_edges(network)
     values = dict.fromkeys(names, given.edges)
     values |= dict.fromkeys([name for name in list(required)[:1] if name not in values], given.x)
@@ -262,5 +264,5 @@ def bind(network: nn.Module, given: Inputs) -> tuple[nn.Module, tuple, dict[str,
             break
         args.append(values.pop(name))
     batch = {name: _batch(network, name, given.keep) for name in _BATCH[:2] if required.get(name)}
-    keywords = _with_weights(network, given, False) if names else given.per_edge
+    keywords = with_weights(network, given) if names else given.per_edge
     return network, tuple(args), values | batch | keywords, bool(batch)

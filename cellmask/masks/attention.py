@@ -16,16 +16,16 @@ from torch.nn.functional import leaky_relu
 
 from .aggregation import aggregate, at_least_one, degree
 from .blocks import MaskedEdges
+from .changed_rows import Rows
 from .convolutions import with_bias
-from .products import widened
-from .rows import Rows
+from .products import upcast
 from .rowwise import through
 from .softmax import Scoring, attend
 
 # %% ../../nbs/masks/15_attention.ipynb #a9e25269
 def _split(conv: Any, table: Tensor) -> Tensor:
     "`[N, H * C]` as `[N, H, C]`."
-    return widened(table).unflatten(1, (conv.heads, conv.out_channels))
+    return upcast(table).unflatten(1, (conv.heads, conv.out_channels))
 
 # %% ../../nbs/masks/15_attention.ipynb #03b9f7af
 def _heads(conv: Any, linear: Callable, x: Rows) -> Rows:
@@ -40,11 +40,11 @@ def _merged(conv: Any, heads: Rows, dtype: torch.dtype) -> Rows:
 # %% ../../nbs/masks/15_attention.ipynb #1281268a
 def _loop_attributes(conv: Any, edges: MaskedEdges, like: Rows, edge_attr: Tensor) -> Rows:
     blank = Rows.shared(
-        widened(edge_attr.new_zeros(like.shape[1], edge_attr.shape[1])), edges.batch_size
+        upcast(edge_attr.new_zeros(like.shape[1], edge_attr.shape[1])), edges.batch_size
     )
     if not isinstance(conv.fill_value, str):
         return blank.map(lambda table: table + conv.fill_value)
-    counted = (edges.adjacency.source != edges.adjacency.target).to(blank.table.dtype)
+    counted = edges.self_loops().absent.to(blank.table.dtype)
     sums = aggregate(
         edges, blank, "sum", edge_attr * counted.unsqueeze(1), lambda _, values: values
     )
@@ -88,7 +88,7 @@ def gat(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Tensor | N
     def project(columns: Tensor) -> Tensor:
         identity = torch.eye(columns.shape[1], dtype=columns.dtype, device=columns.device)
         merged = (_split(conv, conv.lin_edge(identity)) * conv.att_edge).sum(-1)
-        return widened(widened(columns) @ merged)
+        return upcast(upcast(columns) @ merged)
 
     def score(first: Tensor, *terms: Tensor) -> Tensor:
         return leaky_relu(sum(terms, first), conv.negative_slope)
@@ -107,7 +107,7 @@ def gat_v2(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Tensor 
     def score(first: Tensor, *terms: Tensor) -> Tensor:
         return (leaky_relu(sum(terms[:-1], first), conv.negative_slope) * terms[-1]).sum(-1)
 
-    scoring = Scoring(score, constants=[widened(conv.att)])
+    scoring = Scoring(score, constants=[upcast(conv.att)])
     return _attention(conv, edges, scoring, (sent, received, sent), own, edge_attr, project)
 
 # %% ../../nbs/masks/15_attention.ipynb #6d1acf47

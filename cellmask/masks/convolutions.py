@@ -16,9 +16,10 @@ from torch_geometric import nn as gnn
 
 from .aggregation import aggregate, degree, total
 from .blocks import MaskedEdges
-from .products import widened
-from .rows import Rows, can_read
+from .changed_rows import Rows
+from .products import upcast
 from .rowwise import through
+from .snapshot import version
 
 # %% ../../nbs/masks/14_convolutions.ipynb #d5e96c53
 def reduction(conv: gnn.MessagePassing) -> str:
@@ -64,10 +65,10 @@ def rgcn(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_type: Tensor) -
     if conv.num_blocks is not None:
         weight = torch.stack([torch.block_diag(*blocks) for blocks in weight])
 
-    def split() -> list[MaskedEdges]:
-        return [edges.only((edge_type == r).nonzero().squeeze(1)) for r in range(count)]
-
-    relations, _ = edges.once((id(edge_type), count), lambda: (split(), edge_type))  # Holds the id
+    key = id(edge_type), version(edge_type), count
+    relations, _ = edges.once(
+        key, lambda: (edges.by_type(edge_type, count), edge_type)
+    )  # Holds the id
     parts = [
         aggregate(relation, x, reduction(conv)).map(partial(torch.matmul, other=matrix))
         for relation, matrix in zip(relations, weight, strict=True)
@@ -75,22 +76,23 @@ def rgcn(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_type: Tensor) -
     if conv.root is not None:
         parts.append(own.map(partial(torch.matmul, other=conv.root)))
     return with_bias(
-        parts[0].map(lambda *tables: widened(sum(tables[1:], tables[0])), *parts[1:]), conv.bias
+        parts[0].map(lambda *tables: upcast(sum(tables[1:], tables[0])), *parts[1:]), conv.bias
     )
 
 # %% ../../nbs/masks/14_convolutions.ipynb #9eb34bbb
 def _loop_weights(edges: MaskedEdges, x: Rows, weight: Tensor, default: float) -> Rows:
     "The weight of each node's loop, `[B, N, 1]`."
-    (source, target), nodes = edges.adjacency[:2], x.shape[1]
-    spare = source.where(source == target, nodes)  # Every other edge writes to one spare slot
-    own = weight.new_full((nodes + 1,), default).index_put((spare,), weight)[:nodes]
-    loops = Rows.shared(own.unsqueeze(1), edges.batch_size)
-    if can_read(source) and not (source == target).any():
-        return loops
-    number = torch.arange(len(source), device=source.device)
-    last = source.new_zeros(nodes + 1).scatter_reduce(0, spare, number, "amax")[spare] == number
-    left = degree(edges, x, (last & (source == target)).to(weight.dtype))
-    return left.map(lambda left, own: left * own + (1 - left) * default, loops)
+    own, loops = weight.new_full((x.shape[1], 1), default), edges.self_loops()
+    if loops.last is None:
+        return Rows.shared(own, edges.batch_size)
+    spare = edges.adjacency.source.where(
+        ~loops.absent, len(own)
+    )  # Other edges write to one spare row
+    own = torch.cat([own, own[:1]]).index_put((spare,), weight.unsqueeze(1))[:-1]
+    left = degree(edges, x, loops.last.to(weight.dtype))
+    return left.map(
+        lambda left, own: left * own + (1 - left) * default, Rows.shared(own, x.shape[0])
+    )
 
 # %% ../../nbs/masks/14_convolutions.ipynb #da6581b9
 class _Spread:
@@ -103,7 +105,7 @@ class _Spread:
         if not getattr(conv, "normalize", True):
             return
         if conv.add_self_loops:
-            is_edge = (edges.adjacency.source != edges.adjacency.target).to(x.table.dtype)
+            is_edge = edges.self_loops().absent.to(x.table.dtype)
             if self.weight is None:
                 self.loop = Rows.shared(x.table.new_ones(x.shape[1], 1), edges.batch_size)
             else:
@@ -136,14 +138,14 @@ class _Spread:
 # %% ../../nbs/masks/14_convolutions.ipynb #a9e389a4
 def gcn(conv: Any, edges: MaskedEdges, x: Rows, _: Rows, weight: Tensor | None) -> Rows:
     "`GCNConv`. No fast path reads or writes a layer's cache."
-    h = through(conv.lin, x).map(widened)
+    h = through(conv.lin, x).map(upcast)
     out = _Spread(conv, edges, h, weight)(h)
     return with_bias(out.map(lambda table: table.to(x.table.dtype)), conv.bias)
 
 # %% ../../nbs/masks/14_convolutions.ipynb #57892968
 def sgc(conv: Any, edges: MaskedEdges, x: Rows, _: Rows, weight: Tensor | None) -> Rows:
     "`SGConv`: `K` steps, then a linear map."
-    h = x.map(widened)
+    h = x.map(upcast)
     spread = _Spread(conv, edges, h, weight)
     for _step in range(conv.K):
         h = spread(h)
@@ -152,7 +154,7 @@ def sgc(conv: Any, edges: MaskedEdges, x: Rows, _: Rows, weight: Tensor | None) 
 # %% ../../nbs/masks/14_convolutions.ipynb #e9056365
 def appnp(conv: Any, edges: MaskedEdges, x: Rows, _: Rows, weight: Tensor | None) -> Rows:
     "`APPNP`: `K` steps, each of which returns a share `alpha` to the start."
-    h = start = x.map(widened)
+    h = start = x.map(upcast)
     spread = _Spread(conv, edges, h, weight)
     for _step in range(conv.K):
         if conv.dropout > 0 and conv.training:

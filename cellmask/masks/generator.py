@@ -19,6 +19,7 @@ from torch import Tensor
 
 from ..core.checks import check_int
 from ..core.kernels import use_kernel
+from .constants import ConstantTables
 from .genotypes import Genotypes, as_genotypes, count_nodes, is_sample
 from cellmask.masks.incidence import (
     EdgeType,
@@ -28,7 +29,6 @@ from cellmask.masks.incidence import (
     mask_places,
     paint_edges,
 )
-from .resident import Resident
 
 # %% ../../nbs/masks/03_generator.ipynb #11d1b441
 _SPARE_SIZES = range(32 * 2**20, 256 * 2**20 + 1)
@@ -97,7 +97,7 @@ class _MaskBuffer:
         return self.flat.nbytes + (self.masked.nbytes if isinstance(self.masked, Tensor) else 0)
 
 # %% ../../nbs/masks/03_generator.ipynb #0704e21b
-class GPUEdgeMaskGenerator(Resident):
+class GPUEdgeMaskGenerator(ConstantTables):
     "Edge masks for batches of knockouts. An edge goes, and is False, when a gene at its end does."
 
     _kept: weakref.WeakKeyDictionary  # Each thread's buffer for `reuse=True`

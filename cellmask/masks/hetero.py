@@ -17,9 +17,9 @@ from torch_geometric.nn.module_dict import ModuleDict
 
 from ..core.checks import check_choice
 from .arguments import by_relation, ends_of_relation, masks_by_type
+from .changed_rows import Rows
 from .graph import describe
 from .layers import masked, run_masked
-from .rows import Rows
 from .samples import as_rows
 
 # %% ../../nbs/masks/17_hetero.ipynb #bcb7492b
@@ -80,7 +80,7 @@ class MaskedHeteroConv(nn.Module):
         self,
         x: Any,  # `[B, N, F]` or `[N, F]` by node type; just the tensor if there is one type
         graphs: Any,  # A `SharedGraph` by edge type, as from `SharedGraph.from_hetero`
-        keep: Any,  # Bool or doses `[B, N]` by node type; just the tensor if `x` is one
+        keep: Any,  # Ids, or bool or doses `[B, N]`, by node type; no dict if `x` is a tensor
         *,
         edge_keep: Mapping | None = None,  # Bool or doses by edge type, as the generator gives
         **edge_kwargs: Mapping,  # `[E, ...]` by edge type, such as `edge_attr_dict`
@@ -112,7 +112,7 @@ class MaskedHeteroConv(nn.Module):
             )
             mask, given = (edge_keep or {}).get(relation), keywords.get(relation, {})
             out = run_masked(self.convs[relation], *inputs, mask, given)
-            outputs.setdefault(target, []).append(as_rows(out, len(masks[target])))
+            outputs.setdefault(target, []).append(as_rows(out, masks[target].shape[0]))
         return {name: _combine(arrived, self.aggr) for name, arrived in outputs.items()}
 
     def reset_parameters(self) -> None:

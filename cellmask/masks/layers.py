@@ -21,17 +21,18 @@ from ..core.checks import check_choice
 from cellmask.masks.arguments import (
     Inputs,
     bind,
-    layer_keywords,
     one_graph,
     several_graphs,
     takes_edges,
+    with_weights,
 )
 from .blocks import MaskedEdges
+from .changed_rows import Rows
 from .deletion import by_deletion
-from .fast_paths import fast_path, no_weights, obstacle, run_layer
+from .fast_paths import fallback_reason, fast_path, run_layer
 from .graph import SharedGraph
-from .rows import Rows
 from .samples import ByRow, Stacked, Untraceable, as_rows, shape_of, stacked
+from .snapshot import attributes, contents, parts_of
 from .tracing import trace
 
 # %% ../../nbs/masks/16_layers.ipynb #9e53929a
@@ -71,6 +72,25 @@ def _unpooled(value: Any, batch_size: int) -> Any:
     return value
 
 # %% ../../nbs/masks/16_layers.ipynb #08a4336b
+def _check_used(model: nn.Module, given: Inputs) -> None:
+    "Refuse a result that cannot be what the caller meant, as the model has ignored an input."
+    name, graphs = type(model).__name__, tree_leaves(given.edges)
+    weights = tree_leaves(
+        [given.per_edge.get(key, []) for key in ("edge_weight", "edge_weight_dict")]
+    )
+    if weights and not any(weight.used for weight in weights):
+        raise ValueError(f"`edge_weight` was passed, but {name} ignores it")
+    if graphs and not any(edges.used for edges in graphs):
+        sizes = [edges.adjacency.size for edges in graphs]
+        for key, x in contents(map(attributes, parts_of(model))):
+            if isinstance(x, Tensor) and not isinstance(x, nn.Parameter) and x.dim() == 2:
+                if x.shape in sizes or (len(x) == 2 and x.dtype == torch.long):
+                    raise ValueError(
+                        f"{name} ignores `edge_index` and holds a graph in `{key}`, so no knockout "
+                        "could reach it; if that is a cache, empty it"
+                    )
+
+# %% ../../nbs/masks/16_layers.ipynb #8c237df8
 @torch.compiler.disable
 def _run_model(model: nn.Module, given: Inputs) -> Any:
     (network, args, kwargs, pools), size = bind(model, given), given.batch_size
@@ -85,19 +105,17 @@ def _run_model(model: nn.Module, given: Inputs) -> Any:
     causes = [
         why if conv is model else f"its {type(conv).__name__} ({why})" for conv, why in layers
     ]
-    for cause in causes if isinstance(model, gnn.MessagePassing) else causes + operations:
+    for cause in causes + operations:
         _warn_once(
             model,
             f"masked({name}) has no fast path for {cause}; "
             "it runs once per sample, which is exact but slower",
         )
-    weights = [x for x in tree_leaves(given.weight) if x is not None]
-    passed = any(x is y for x in weights[:1] for y in tree_leaves(kwargs))
-    if size and passed and not operations and not all(weight.used for weight in weights):
-        _warn_once(model, no_weights(model).replace("takes no `edge_weight`", "ignores them"))
+    if size and not operations and takes_edges(model):
+        _check_used(model, given)
     return tree_map(partial(_unpooled, batch_size=size), out) if pools else out
 
-# %% ../../nbs/masks/16_layers.ipynb #8c237df8
+# %% ../../nbs/masks/16_layers.ipynb #f06d7aa9
 def run_masked(
     network: nn.Module,
     x: Any,
@@ -121,8 +139,9 @@ def run_masked(
                 as_rows(end, given.batch_size)
                 for end in (given.x if graph.bipartite else [given.x])
             ]
-            inputs = network, given.edges, (ends[0], ends[-1]), layer_keywords(network, given)
-            if obstacle(*inputs) is None:
+            per_edge = {name: x.rows.table for name, x in with_weights(network, given).items()}
+            inputs = network, given.edges, (ends[0], ends[-1]), per_edge
+            if fallback_reason(*inputs) is None:
                 return ByRow(fast_path(*inputs))
     out = _run_model(network, given)
     return tree_map_only(Tensor, lambda value: Stacked(stacked(value, given.batch_size)), out)
@@ -146,7 +165,7 @@ class MaskedLayer(nn.Module):
         self,
         x: Any,  # Shared `[N, F]`, or `[B, N, F]`; a pair for two sets of nodes; a dict by type
         graph: Any = None,  # A `SharedGraph`, or those of `from_hetero`; a norm needs none
-        keep: Any = None,  # `[B, N]`: True where a node is kept, or doses; arranged like `x`
+        keep: Any = None,  # Knocked-out ids, or bool or doses `[B, N]`; arranged like `x`
         *,
         edge_keep: Any = None,  # The same for edges, `[B, E]` or `[B * E]`; a dict by edge type
         **edge_kwargs: Any,  # Each `[E, ...]`, such as `edge_attr`, or a dict of those by edge type

@@ -6,32 +6,37 @@
 __all__ = ['masked_pool']
 
 # %% ../../nbs/masks/18_pooling.ipynb #c0a3f302
+from typing import Any
+
 import torch
 from torch import Tensor
 
 from ..core.checks import check_choice
 from .aggregation import at_least_one
 from .blocks import no_doses
-from .graph import check_features, check_keep
-from .products import widened
+from .graph import check_features, describe, read_keep
+from .products import upcast
 
 # %% ../../nbs/masks/18_pooling.ipynb #02b47eef
 def masked_pool(
     x: Tensor,  # Node features, floating-point `[B, N, F]` or a shared `[N, F]`
-    keep: Tensor,  # True where a node counts, bool `[B, N]`, or how much it does, from 0 to 1
+    keep: Any,  # Each sample's knocked-out ids; or `[B, N]`, True or a dose where a node counts
     reduce: str = "sum",  # `"sum"`, `"mean"` or `"max"`
 ) -> Tensor:  # `[B, F]`, in the dtype of `x`
     "Reduce each sample's kept nodes. A sample that keeps none gets 0."
     check_choice("reduce", reduce, ("sum", "mean", "max"))
-    check_keep(keep)
-    check_features(x, keep)
+    if not isinstance(x, Tensor) or x.dim() < 2:
+        raise TypeError(f"`x` must be a tensor [B, N, F] or [N, F], got {describe(x)}")
+    mask = read_keep(keep, x.shape[-2], x.device)
+    check_features(x, mask)
+    keep = mask.table()
     kept = keep.unsqueeze(-1)
     if keep.is_floating_point():
         if reduce == "max":
             raise no_doses("a maximum")
-        total = (widened(x) * kept).sum(1)
+        total = (upcast(x) * kept).sum(1)
     elif reduce == "max" and keep.shape[1]:
         return x.where(kept, -torch.inf).amax(1).where(kept.any(1), 0)
     else:
-        total = widened(x).where(kept, 0).sum(1)
-    return (total / at_least_one(widened(kept).sum(1)) if reduce == "mean" else total).to(x.dtype)
+        total = upcast(x).where(kept, 0).sum(1)
+    return (total / at_least_one(upcast(kept).sum(1)) if reduce == "mean" else total).to(x.dtype)

@@ -19,9 +19,9 @@ from torch import Tensor
 
 from ..core.names import NameIndex
 from ..core.transfer import send
+from .constants import ConstantTables
 from .genotypes import as_genotypes, count_nodes, is_sample, name_index
 from .incidence import EdgeType, edge_device, ends_of
-from .resident import Resident
 from .rules import Gate, parse_rule
 
 # %% ../../nbs/masks/06_reactions.ipynb #4949a3df
@@ -117,7 +117,7 @@ def _add_rule(circuit: _Circuit, reaction: Any, rule: Any) -> int:
         raise ValueError(f"the rule of reaction {reaction!r} has an {error}") from None
 
 # %% ../../nbs/masks/06_reactions.ipynb #63c71241
-class ReactionMasks(Resident):
+class ReactionMasks(ConstantTables):
     """The reactions that survive each knockout. One with no rule always does.
 
     Reactions keep the order of `rules`, unless both they and the graph's reaction nodes have names:

@@ -13,8 +13,8 @@ from typing import Any, cast
 import torch
 from torch import Tensor
 
-from .blocks import Block, MaskedEdges, Ranges, Reach, arriving, copies, leaving
-from .rows import Layout, Rows, can_read, common_layout, pick
+from .blocks import Block, Frontier, MaskedEdges, Ranges, arriving, copies, leaving
+from .changed_rows import RowLayout, Rows, can_read, common_layout, pick
 
 # %% ../../nbs/masks/22_routes.ipynb #05fdb07f
 Tables = Sequence[Tensor]
@@ -35,11 +35,11 @@ class Reduction:
     def correct(
         self,
         edges: MaskedEdges,
-        reach: Reach,
+        frontier: Frontier,
         wild: Tables,  # The wild type's result
         sent: Sequence[Rows],
         received: Sequence[Rows],
-    ) -> tuple[Tables, Tensor]:  # In the layout of `reach`, and which rows are unreliable
+    ) -> tuple[Tables, Tensor]:  # In the layout of `frontier`, and which rows are unreliable
         "The result as the wild type's plus what the changed senders alter."
         raise NotImplementedError
 
@@ -87,8 +87,8 @@ def _budget(edges: MaskedEdges, how: Reduction, inputs: Sequence[Rows]) -> float
 
 # %% ../../nbs/masks/22_routes.ipynb #1bfe0803
 def _plan(
-    edges: MaskedEdges, how: Reduction, senders: Layout, own: Tensor, budget: float
-) -> tuple[Reach, Tensor] | None:
+    edges: MaskedEdges, how: Reduction, senders: RowLayout, own: Tensor, budget: float
+) -> tuple[Frontier, Tensor] | None:
     "Where the changes lead, and which of those rows cannot be corrected. `None` if it costs more."
     adjacency, per_edge = edges.adjacency, how.block_cost * how.width
     ranges = Ranges.of(adjacency.by_source, senders.nodes[senders.num_nodes :])
@@ -101,13 +101,15 @@ def _plan(
     # The result is usually added to the senders' own rows, so it gets a place for those.
     assert senders.keys is not None
     more = own if edges.bipartite else torch.cat([own, senders.keys])
-    reach = leaving(edges, senders, ranges, more)
-    keys: Any = reach.layout.keys
+    frontier = leaving(edges, senders, ranges, more)
+    keys: Any = frontier.layout.keys
     anew = torch.full_like(keys, not how.corrects, dtype=torch.bool)
     anew.index_fill_(0, torch.searchsorted(keys, own), True)
-    arrivals = Ranges.of(adjacency.by_target, reach.layout.nodes[adjacency.size[1] :][anew]).total
+    arrivals = Ranges.of(
+        adjacency.by_target, frontier.layout.nodes[adjacency.size[1] :][anew]
+    ).total
     cost = (4 * _LISTING + per_edge) * arrivals + _CHANGED_ROW * how.width * len(keys)
-    return None if cost > budget else (reach, anew)
+    return None if cost > budget else (frontier, anew)
 
 # %% ../../nbs/masks/22_routes.ipynb #5482c353
 def _on_changed_rows(
@@ -123,8 +125,8 @@ def _on_changed_rows(
         own = cast(Tensor, common_layout(*received).including(own).keys)
     if (plan := _plan(edges, how, senders, own, budget)) is None:
         return None
-    reach, anew = plan
-    layout, whole = reach.layout, Block(edges.adjacency)
+    frontier, anew = plan
+    layout, whole = frontier.layout, Block(edges.adjacency)
     wild = how.reduce(
         whole, [x.table[:sources] for x in sent], [x.table[:targets] for x in received]
     )
@@ -132,7 +134,7 @@ def _on_changed_rows(
         return None  # It would spoil the samples that have knocked out the cause
     sent = [Rows(x.on(senders), senders) for x in sent]
     if how.corrects:
-        tables, unreliable = how.correct(edges, reach, wild, sent, received)
+        tables, unreliable = how.correct(edges, frontier, wild, sent, received)
         anew |= unreliable[targets:]
     else:
         tables = [pick(table, layout.nodes) for table in wild]

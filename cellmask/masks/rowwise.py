@@ -12,10 +12,10 @@ import torch
 from torch import nn
 from torch_geometric import nn as gnn
 
+from .changed_rows import Rows
 from .deletion import batch_norms
-from .rows import Rows
 from .samples import ByRow, as_rows
-from .tracing import trace
+from .tracing import has_global_hooks, trace
 
 # %% ../../nbs/masks/12_rowwise.ipynb #241978aa
 _BY_ROW: frozenset[type] = frozenset(
@@ -31,7 +31,7 @@ def is_altered(module: nn.Module) -> bool:
             return True
         if name.endswith(("forward_hooks", "ward_pre_hooks", "backward_hooks")) and value:
             return True
-    return False
+    return has_global_hooks()
 
 # %% ../../nbs/masks/12_rowwise.ipynb #d48f10a1
 def acts_by_row(

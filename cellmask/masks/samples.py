@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from .blocks import MaskedEdges, no_doses
-from .rows import Rows
+from .changed_rows import Rows
 
 # %% ../../nbs/masks/26_samples.ipynb #39a5c165
 @dataclass(eq=False)
@@ -31,6 +31,7 @@ class Stacked:
     "Every sample's tensor."
 
     tensor: Tensor  # `[B, ...]`
+    used: bool = False
 
 # %% ../../nbs/masks/26_samples.ipynb #44cf3aaa
 VARYING = (ByRow, Stacked, MaskedEdges)
@@ -80,11 +81,18 @@ def as_rows(value: ByRow | Stacked | Tensor, batch_size: int) -> Rows:
     return Rows.stacked(stacked(value, batch_size))
 
 # %% ../../nbs/masks/26_samples.ipynb #64fba8a5
+def _own_copy(x: Tensor) -> Tensor:
+    "A copy that a model may write to, and whose writes torch counts even in inference mode."
+    with_history = torch.is_grad_enabled()
+    with torch.inference_mode(False), torch.set_grad_enabled(with_history):
+        return x.clone()
+
+# %% ../../nbs/masks/26_samples.ipynb #33ae7fbb
 def one_by_one(value: Any, batch_size: int, where: str) -> Any:
     "A function from a sample's number to a tensor of its own, without the edges that it deletes."
     if (edges := edges_of(value)) is None:
         parts = stacked(value, batch_size).unbind()
-        return lambda sample: parts[sample].clone()  # A model may work in place
+        return lambda sample: _own_copy(parts[sample])
     if edges.dosed:
         raise no_doses(where)
     if isinstance(value, ByRow):
@@ -93,6 +101,7 @@ def one_by_one(value: Any, batch_size: int, where: str) -> Any:
         whole, axis = torch.stack(edges.adjacency[:2]), 1
 
     def kept(sample: int) -> Tensor:
-        return whole.index_select(axis, edges.factors(slice(sample, sample + 1))[0].nonzero()[:, 0])
+        left = edges.factors(slice(sample, sample + 1))[0].nonzero()[:, 0]
+        return _own_copy(whole.index_select(axis, left))
 
     return kept

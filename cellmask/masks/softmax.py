@@ -15,11 +15,11 @@ from torch import Tensor
 from torch.nn.functional import dropout
 
 from .aggregation import degree
-from .blocks import Block, MaskedEdges, Reach
+from .blocks import Block, Frontier, MaskedEdges
+from .changed_rows import Rows, cancelled, pick
 from .messages import Operand, edgewise
 from .products import Adjacency, masked_sum
 from .routes import Reduction, Tables, reduce_edges
-from .rows import Rows, cancelled, magnitude, pick
 
 # %% ../../nbs/masks/25_softmax.ipynb #10848f6a
 class Scoring(NamedTuple):
@@ -101,20 +101,18 @@ class _Softmax(Reduction):
     def correct(
         self,
         edges: MaskedEdges,
-        reach: Reach,
+        frontier: Frontier,
         wild: Tables,
         sent: Sequence[Rows],
         received: Sequence[Rows],
     ) -> tuple[Tables, Tensor]:
-        senders, nodes, index = sent[0].layout, reach.layout.nodes, edges.adjacency.by_source
-        assert index is not None
-        node, edge = (
-            senders.nodes[senders.num_nodes :],
-            index.edge.index_select(0, reach.slot).long(),
+        senders, nodes = sent[0].layout, frontier.layout.nodes
+        node, edge = senders.nodes[senders.num_nodes :], frontier.edges(edges.adjacency)
+        dose = edges.nodes[0].at(senders.sample, node).to(wild[0].dtype)[frontier.source]
+        source = torch.cat(
+            [frontier.source + senders.num_nodes, node.index_select(0, frontier.source)]
         )
-        dose = edges.keep[0][senders.sample, node].to(wild[0].dtype).index_select(0, reach.source)
-        source = torch.cat([reach.source + senders.num_nodes, node.index_select(0, reach.source)])
-        signed = Adjacency(source, reach.target.repeat(2), (len(senders.nodes), len(nodes)))
+        signed = Adjacency(source, frontier.target.repeat(2), (len(senders.nodes), len(nodes)))
         block = Block(signed, edge.repeat(2), torch.cat([dose, torch.full_like(dose, -1)]))
         *before, floor = (pick(table, nodes) for table in wild)
         queries = [pick(received[0].table, nodes)]
@@ -122,9 +120,9 @@ class _Softmax(Reduction):
         before = [table * (floor - top).exp() for table in before]
         after = [table + change for table, change in zip(before, changes, strict=True)]
         out, total = (
-            cancelled(magnitude(a), magnitude(b)) for a, b in zip(after, before, strict=True)
+            cancelled(a.flatten(0, 1), b.flatten(0, 1)) for a, b in zip(after, before, strict=True)
         )
-        return [*after, top], (out | total).any(1)
+        return [*after, top], (out | total).view(len(top), -1).any(1)
 
 # %% ../../nbs/masks/25_softmax.ipynb #0bc729a5
 def _with_loop(out: Tensor, total: Tensor, top: Tensor, score: Tensor, value: Tensor) -> Tensor:
@@ -144,10 +142,8 @@ def attend(
     loop: Rows | None = None,  # The score of a loop that replaces each node's own, `[B, N, H]`
 ) -> Rows:  # `[B, M, H, C]`
     "The softmax-weighted mean of the values over what is left of each target's edges."
-    source, target = edges.adjacency[:2]
-    how = _Softmax(
-        scoring, values, len(keys.shape) == 3, None if loop is None else source != target
-    )
+    source, skipped = edges.adjacency.source, None if loop is None else edges.self_loops().absent
+    how = _Softmax(scoring, values, len(keys.shape) == 3, skipped)
     if scoring.dropout and edges.one_draw:
         how.kept = dropout(values.table.new_ones(values.shape[2], len(source)), scoring.dropout)
     out, total, top = reduce_edges(edges, how, [keys, values], [queries])

@@ -21,14 +21,14 @@ from torch_geometric.data import HeteroData
 from ..core.archive import prefixed, section
 from ..core.checks import check_int, check_real
 from ..core.genotypes import Genotypes
+from ..core.seeds import seeded
 from ..core.transfer import send
+from ..masks.changed_rows import Rows
 from ..masks.graph import SharedGraph, describe
 from ..masks.layers import masked
-from ..masks.rows import Rows
 from .base import State, Task
 from .features.feature_model import Features
 from .features.neural import NeuralModel, check_rate, cut_batches, sum_by
-from ..training.loop import seeded
 from ..training.ranks import Ranks
 from ..training.run import Run
 

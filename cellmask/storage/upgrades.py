@@ -178,6 +178,9 @@ _MOVED = {  # A former module, then each class that a pickle can name, and its m
     "data.genotypes": dict.fromkeys(("Genotypes", "GenotypeIndex"), "core.genotypes"),
     "data.relations": {"Relation": "models.relations"},
     "data.simulate": {"SimulatedCell": "datasets.simulate"},
+    "masks.rows": {"Rows": "masks.changed_rows", "Layout": "masks.changed_rows:RowLayout"},
+    "masks.response": dict.fromkeys(("LocalResponse", "Response"), "masks.local_response")
+    | {"Reach": "masks.local_response:LostEdges"},
     "study.simulate": {"SimulatedCell": "datasets.simulate"},
     "study.saving": {"Outcome": None},
     "study.predictor": {"Predictor": None},
@@ -197,7 +200,8 @@ class _FormerModule(ModuleType):
         homes: Any = _MOVED[self.__name__.removeprefix("cellmask.")]
         if name not in homes:
             raise AttributeError(f"module {self.__name__!r} has gone, and has no {name!r}")
-        return getattr(import_module(f"cellmask.{homes[name]}"), name) if homes[name] else Record
+        module, _, renamed = (homes[name] or "").partition(":")
+        return getattr(import_module(f"cellmask.{module}"), renamed or name) if module else Record
 
 
 sys.modules.update({f"cellmask.{name}": _FormerModule(f"cellmask.{name}") for name in _MOVED})

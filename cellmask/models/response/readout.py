@@ -12,7 +12,7 @@ from torch.nn.functional import silu
 
 from ...core.genotypes import Genotypes
 from ...masks.graph import SharedGraph
-from ...masks.response import LocalResponse, Reach
+from ...masks.local_response import LocalResponse, LostEdges
 from ..features.graph_features import GraphFeatures
 from ..features.neural import sum_by
 from .settings import Settings
@@ -93,7 +93,7 @@ class Readout(nn.Module):
         self,
         messages: Tensor,  # `[N, R, F]`
         genotypes: Genotypes,
-        reach: Reach,  # The links that they lose
+        reach: LostEdges,  # The links that they lose
     ) -> Tensor:  # `[C, F]`
         "What each changed node receives after the knockout."
         sends, receives = (messages.new_ones(1, n, dtype=torch.bool) for n in self.graph.size)
@@ -109,7 +109,7 @@ class Readout(nn.Module):
         labels: Tensor,  # Each lost link's neighbour's label, and whether it has one, `[L, 2]`
         genotypes: Genotypes,
         genes: Tensor,  # Their genes, on the device, `[K]`
-        reach: Reach,
+        reach: LostEdges,
     ) -> Tensor:  # `[L, M * width]`
         "The state of each lost link."
         trunk, shape = self.trunk(x), (self.settings.members, self.relations, -1)
