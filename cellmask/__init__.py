@@ -96,6 +96,7 @@ if _typing.TYPE_CHECKING:
     from cellmask.rl.statistics import smooth_batches as smooth_batches
     from cellmask.rl.statistics import whiten as whiten
     from cellmask.study.fitting import fit as fit
+    from cellmask.study.reading import read_knockouts as read_knockouts
     from cellmask.study.results import Study as Study
     from cellmask.study.results import load_study as load_study
 

@@ -14,16 +14,17 @@ import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import cellmask
 from .flags import MODELS, as_flags
 
 # %% ../../nbs/cli/01_commands.ipynb #6e9ee805
-def say(*lines: object) -> None:
-    "One line each on standard error, with no control character from a file left in."
+def say(*lines: object, file: TextIO | None = None) -> None:
+    "One line each, on standard error by default, with no control character from a file left in."
     for line in lines:
-        print("".join(c if c.isprintable() else " " for c in as_flags(str(line))), file=sys.stderr)
+        text = "".join(c if c.isprintable() else " " for c in as_flags(str(line)))
+        print(text, file=file or sys.stderr)
 
 # %% ../../nbs/cli/01_commands.ipynb #8758f03d
 def _model(name: str, settings: list[str]) -> Any:
@@ -56,15 +57,45 @@ def _with_dataset(name: str, options: dict[str, Any]) -> dict[str, Any]:
     return found | options
 
 # %% ../../nbs/cli/01_commands.ipynb #c655d1e6
-def _fit(dataset: str | None = None, settings: list[str] | None = None, **options: Any) -> None:
-    if not ("table" not in options if dataset else {"networks", "table"} <= set(options)):
-        raise ValueError("`fit` takes either --network and --table, or --dataset")
+def _where(conditions: list[str]) -> dict[str, list[str]]:
+    "The values to keep in each column, from texts written COL=VALUE."
+    wanted: dict[str, list[str]] = {}
+    for column, equals, value in (text.partition("=") for text in conditions):
+        if not equals:
+            raise ValueError(f"--where takes COL=VALUE, as in cell_line=K562, got {column}")
+        wanted.setdefault(column, []).append(value)
+    return wanted
+
+
+def _dry_run(options: dict[str, Any]) -> None:
+    from cellmask.study.reading import READING_KEYWORDS, read_knockouts
+
+    frame = read_knockouts(**{key: x for key, x in options.items() if key in READING_KEYWORDS})
+    rows = frame.head(10).to_string(index=False).split("\n")
+    say(*frame.attrs["summary"], "", *rows, f"{len(frame):,} values in all", file=sys.stdout)
+
+
+def _fit(
+    dataset: str | None = None,
+    settings: list[str] | None = None,
+    dry_run: bool = False,
+    **options: Any,
+) -> None:
+    if ("table" in options) == bool(dataset):
+        raise ValueError("`fit` takes either --table or --dataset")
+    if not dry_run and "out" not in options:
+        raise ValueError("`fit` needs a run folder as --out, or else --dry-run")
+    for key in ("table", "target", "condition", "names", "replicate", "sd", "n", "batch"):
+        if isinstance(options.get(key), list) and len(options[key]) == 1:
+            options[key] = options[key][0]
+    if "where" in options:
+        options["where"] = _where(options["where"])
+    options = _with_dataset(dataset, options) if dataset else options
+    if dry_run:
+        return _dry_run(options)
     if settings or "model" in options:
         options["model"] = _model(options.get("model", MODELS[0]), settings or [])
-    for key in ("target", "condition", "names"):
-        if len(options.get(key, ())) == 1:
-            options[key] = options[key][0]
-    study = cellmask.fit(**(_with_dataset(dataset, options) if dataset else options))
+    study = cellmask.fit(**options)
     if os.environ.get("RANK", "0") == "0":
         print(f"{study!r}\nSaved in {options['out']}; open report.html there in a browser")
 
@@ -130,9 +161,9 @@ def _screen(folder: str, out: str | None = None, **options: Any) -> None:
     _write(frame, out)
 
 # %% ../../nbs/cli/01_commands.ipynb #f196c018
-def _suggest(folder: str, out: str | None = None, **options: Any) -> None:
+def _suggest(folder: str, out: str | None = None, count: int = 96, **options: Any) -> None:
     study = _open(folder, options, out)
-    frame = study.suggest(**options)
+    frame = study.suggest(count, **options)
     say(f"chose {len(frame):,} of {frame.attrs['ranked']}", *study.metrics["notes"])
     _write(frame, out)
 

@@ -11,6 +11,7 @@ import re
 from typing import Any
 
 import cellmask
+from ..io.options import LAYOUTS
 
 # %% ../../nbs/cli/00_flags.ipynb #5bf950fb
 _DATASETS = ["yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs"]
@@ -18,6 +19,15 @@ _DATASETS = ["yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs"]
 MODELS = ["stack", "gaussian-process", "trees", "response"]
 
 # %% ../../nbs/cli/00_flags.ipynb #dd320683
+class _Once(argparse.Action):
+    "Store a flag's value. argparse itself would keep the last of several, without a word."
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(namespace, self.dest, None) is not None:
+            parser.error(f"{flag} takes one value, and was given twice")
+        setattr(namespace, self.dest, value)
+
+
 def _add_columns(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--genes", metavar="COL,...", help="the gene columns: names, or numbers counted from 1")
@@ -33,20 +43,29 @@ def _add_fit(command: argparse.ArgumentParser) -> None:
         metavar="[NAME=]FILE",
         help="a gene network; repeat for more",
     )
-    add("--table", metavar="FILE", help="genotypes and their measured values")
+    add("--table", action="append", metavar="FILE", help="genotypes and values; repeat for more")
+    add("--organism", choices=["human", "yeast"], help="add its networks, annotations and names")
     add("--dataset", choices=_DATASETS, help="a published study; other inputs are added to it")
-    add("--out", metavar="DIR", required=True, help="the run folder; a killed run resumes from it")
+    add("--out", metavar="DIR", help="the run folder; a killed run resumes from it")
+    add("--dry-run", action="store_true", help="show how the files are read, and fit nothing")
     _add_columns(command)
     add("--target", action="append", metavar="COL", help="the value column; repeat for more")
     add("--all-targets", action="store_true", help="take every column of values as a target")
     add("--condition", action="append", metavar="COL", help="each of its values becomes a target")
+    add("--where", action="append", metavar="COL=VALUE", help="keep only the rows with this value")
+    add("--layout", choices=LAYOUTS, help="where a matrix with genes on both sides has knockouts")
+    add("--replicate", action="append", metavar="COL", help="its values tell replicates apart")
+    add("--sd", action="append", metavar="COL", help="standard deviations; one for each target")
+    add("--n", action="append", metavar="COL", help="numbers of measurements, or starting reads")
+    add("--batch", action="append", metavar="COL", help="plates, each scaled by its own controls")
+    add("--wild-type", type=float, metavar="X", help="its value, if the table does not show it")
     add("--positive", metavar="WORD", help="the word that counts as 1 in a target of two words")
     add("--controls", action="append", metavar="NAME", help="a name or pattern that means no gene")
     add(
         "--names",
         action="append",
         metavar="FILE",
-        help="an SGD, STRING or NCBI table of gene names",
+        help="a table of gene names, such as HGNC's",
     )
     add("--annotations", action="append", metavar="FILE", help="gene sets or descriptions")
     add("--drop-evidence", action="append", metavar="CODE", help="a GAF code to leave out")
@@ -76,7 +95,7 @@ def _add_ranking(screen: argparse.ArgumentParser, suggest: argparse.ArgumentPars
     add("--unmeasured", action="store_true", help="leave out what the table has")
     add("--highest", action="store_true", help="put the highest first")
     add = suggest.add_argument
-    add("--count", type=int, default=96, metavar="N", help="how many genotypes (default: 96)")
+    add("--count", type=int, metavar="N", help="how many genotypes (default: 96)")
     add("--want", choices=["low", "high", "extreme"], help="the values sought (default: low)")
     add("--by", choices=["value", "interaction"], help="default: interaction, if there is one")
     add("--size", type=int, metavar="N", help="genes in each (default: 2 if the table has pairs)")
@@ -109,6 +128,7 @@ def make_parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
             argument_default=argparse.SUPPRESS,
         )
+        added.register("action", None, _Once)
         added.set_defaults(command=name)
         return added
 

@@ -140,7 +140,9 @@ def _name_test(texts: np.ndarray, resolver: Resolver) -> Callable[[str], bool]:
             return resolver.has(text)
         if allele.role != "gene" or resolver.knows(allele.name):
             return True
-        return allele.name.isalnum() and (bool(allele.kind) or allele.name in alone())
+        return allele.name.isalnum() and (
+            allele.name in alone() or len(allele.name) > 1 <= len(allele.kind)
+        )
 
     return is_name
 

@@ -16,7 +16,7 @@ import torch
 
 from ..core.genotypes import from_matrix, join_names
 from ..evaluation.splits import TEST
-from ..io.inputs import read_genotypes
+from ..io.knockouts import read_genotypes
 from .fit_result import FitResult
 
 # %% ../../nbs/study/04_aligning.ipynb #b61a0790

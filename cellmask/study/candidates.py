@@ -23,7 +23,7 @@ from cellmask.core.genotypes import (
     keys_of,
 )
 from ..io.columns import count, few
-from ..io.inputs import read_genotypes
+from ..io.knockouts import read_genotypes
 from ..io.names import Resolver
 
 # %% ../../nbs/study/15_candidates.ipynb #ed06680a

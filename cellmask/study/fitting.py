@@ -6,10 +6,9 @@
 __all__ = ['fit']
 
 # %% ../../nbs/study/30_fitting.ipynb #33ab294e
-import inspect
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -23,7 +22,7 @@ from ..core.messages import reworded
 from ..core.seeds import MAX_SEED_VALUE
 from ..evaluation.interactions import KINDS
 from ..evaluation.splits import SPLITS
-from ..io.inputs import Inputs, read_inputs
+from ..io.inputs import Inputs
 from ..models.base import KnockoutModel
 from ..models.baselines import baseline_predictions
 from ..models.per_target import for_targets
@@ -31,6 +30,7 @@ from ..storage.run_folder import check_folder, writing
 from .fit_result import FitResult, in_units, make_task, predict_with
 from .origin import describe_origin
 from .preparing import FitOptions, Prepared, prepare
+from .reading import read_study
 from .report import Scores
 from .results import Study
 from .resuming import resume
@@ -67,9 +67,13 @@ def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
 
 # %% ../../nbs/study/30_fitting.ipynb #aaa8d509
 def _read(given: dict[str, Any], run: Run) -> Inputs:
-    "Read the files, with those of `fit`'s arguments that `read_inputs` takes."
-    reading = inspect.signature(read_inputs).parameters
-    inputs = read_inputs(**{name: x for name, x in given.items() if name in reading})
+    "Read the files, of which some must say how the genes are alike."
+    if all(given.get(name) is None for name in ("networks", "organism", "annotations", "features")):
+        raise ValueError(
+            'a study needs something known about the genes: give `organism="human"` or '
+            '`organism="yeast"`, or your own `networks=`, `annotations=` or `features=`'
+        )
+    inputs = read_study(given, run.verbose)
     run.say(*map(reworded, inputs.summary))
     return inputs
 
@@ -129,18 +133,26 @@ def _finish(result: FitResult, origin: dict[str, Any], refit: bool, run: Run) ->
 
 # %% ../../nbs/study/30_fitting.ipynb #a3900a7c
 def fit(
-    networks: Any,  # A path, DataFrame or graph, a list of them, or a dict by name
-    table: Any,  # Genotypes and their measured values, as a path or DataFrame
+    networks: Any = None,  # A path, DataFrame or graph, a list of them, or a dict by name
+    table: Any = None,  # Genotypes and their measured values: a path or DataFrame, or a list
     *,
+    organism: str | None = None,  # `"human"` or `"yeast"`: add its networks, annotations and names
     out: str | os.PathLike[str] | None = None,  # The run folder. With it, a killed run resumes
     genes: Any = None,  # The gene column or columns, each a name or a number counted from 1
     target: Any = None,  # The value column, or a list of them
     all_targets: bool = False,  # Take every column of values as a target
     condition: Any = None,  # A column of a long table; each of its values becomes a target
+    where: Mapping[Any, Any] | None = None,  # Keep only the rows with these values in these columns
+    layout: str | None = None,  # Of a matrix of genes by genes: "pairs", "rows" or "columns"
+    replicate: Any = None,  # Columns whose values tell replicates apart
+    sd: Any = None,  # The column of standard deviations, by which replicates are weighted
+    n: Any = None,  # The column of numbers of measurements, or of each guide's starting reads
+    batch: Any = None,  # The column of plates or batches; each is scaled by its own controls
+    wild_type: float | None = None,  # The wild type's value, if the table does not show it
     positive: Any = None,  # The word that counts as 1 in a target of two words
     target_kind: str | None = None,  # "fitness", "additive", "curve", "interaction" or "binary"
     controls: Any = None,  # Names or patterns that mean no gene, in place of the known spellings
-    names: Any = None,  # An SGD, STRING or NCBI table of gene names
+    names: Any = None,  # A table of gene names, such as HGNC's or SGD's, or a list of them
     features: Any = None,  # A table of numbers for each gene
     annotations: Any = None,  # Gene sets or descriptions: a path or DataFrame, or a list of them
     drop_evidence: str | Iterable[str] = (),  # GAF evidence codes to leave out
@@ -164,7 +176,7 @@ def fit(
     Under `torchrun` the ranks share each batch, and rank 0 alone writes.
     """
     given, defaults = dict(locals()), fit.__kwdefaults__ or {}
-    given = {k: x for k, x in given.items() if k not in defaults or x is not defaults[k]}
+    given = {k: x for k, x in given.items() if k == "table" or x is not defaults.get(k)}
     options = _options(split, seed, target_kind, refit)
     _check_model(or_default(model), given)
     seconds = None if max_minutes is None else 60 * check_real("max_minutes", max_minutes)

@@ -60,7 +60,7 @@ def prepare(inputs: Inputs, options: FitOptions) -> Prepared:
     "Split the table, and choose each target's scale from the rows outside the test set."
     genotypes, y = check_sizes(from_matrix(inputs.genotypes)), inputs.y.copy()
     _check_limits(inputs)
-    hashes, given = gene_hashes(inputs.resolver.names, options.seed), inputs.given_test
+    hashes, given = gene_hashes(inputs.resolver.genes, options.seed), inputs.given_test
     split = options.split or ("genes" if given is None else split_like(genotypes, given, hashes))
     part, found, summary = split_rows(genotypes, split, hashes, given), [], []
     for name, values, words in zip(inputs.targets, y.T, inputs.two_valued, strict=True):
@@ -75,6 +75,6 @@ def prepare(inputs: Inputs, options: FitOptions) -> Prepared:
         hidden, logs = np.where(part == TEST, np.nan, values), inputs.scale_hint == "log"
         found.append(choose_scale(genotypes, hidden, part == TRAIN, kind, name, logs))
     scales, said, warned = zip(*found, strict=True)
-    table = Evaluator(genotypes, y, part, {}, scales, tuple(inputs.targets))
+    table = Evaluator(genotypes, y, part, {}, scales, tuple(inputs.targets), inputs.se)
     summary += _once(list(said), inputs.targets)
     return Prepared(table, split, summary, [line for line in warned if line])

@@ -21,7 +21,7 @@ from torch_geometric.data import HeteroData
 
 from ..core.genotypes import check_sizes, from_matrix
 from ..core.versions import check_version
-from ..io.inputs import read_genotypes
+from ..io.knockouts import read_genotypes
 from ..models.base import KnockoutModel
 from ..models.per_target import PerTarget
 from ..storage.format import FORMAT

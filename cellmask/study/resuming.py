@@ -9,6 +9,8 @@ __all__ = ['call_content', 'resume']
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
+
 from ..io.inputs import Inputs
 from ..models.base import KnockoutModel
 from ..storage.format import Content, content_digest
@@ -24,10 +26,11 @@ from ..training.run import Run
 def call_content(inputs: Inputs, options: FitOptions, model: KnockoutModel | None) -> Content:
     "Everything that decides the result. An input that the call lacks must add no array."
     arrays, graph = graph_content(inputs.graph, inputs.knowledge)
-    arrays |= {"ptr": inputs.genotypes.indptr, "genes": inputs.genotypes.indices, "y": inputs.y}
-    optional = {"test": inputs.given_test, "se": getattr(inputs, "se", None)}
+    rows = inputs.genotypes
+    arrays |= {"ptr": np.int64(rows.indptr), "genes": np.int64(rows.indices), "y": inputs.y}
+    optional = {"test": inputs.given_test, "se": inputs.se}
     arrays |= {name: array for name, array in optional.items() if array is not None}
-    described = {"model": describe_model(or_default(model)), "genes": inputs.resolver.names}
+    described = {"model": describe_model(or_default(model)), "genes": inputs.resolver.genes}
     return arrays, asdict(options) | described | {"graph": graph}
 
 # %% ../../nbs/study/28_resuming.ipynb #665e2fb1
