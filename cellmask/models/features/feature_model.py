@@ -134,8 +134,8 @@ class FeatureModel:
         "The model's own values for genotypes of one fold, `[B, members]`."
         raise NotImplementedError
 
-    def _learned(self, genotypes: Genotypes) -> np.ndarray:
-        out = np.empty((len(genotypes), self.members))
+    def _learned(self, genotypes: Genotypes, columns: int = 0) -> np.ndarray:
+        out = np.empty((len(genotypes), columns or self.members))
         for rows, fold in self.features.by_fold(genotypes):
             out[rows] = self.predict_fold(genotypes.take(rows), fold)
         return out

@@ -97,7 +97,7 @@ class NeuralModel(FeatureModel):
         rows = rows[:: -(-len(rows) // VALIDATION_ROWS) or 1]
         refit = self.best_epoch > 0 and not len(rows)
         loop = run.train(
-            _Training(self, self.network, task.genotypes.take(rows), task.y[rows, 0]),
+            _Training(self, self.network, task.genotypes.take(rows), task.y[rows].ravel()),
             reserve=lambda: 0 if refit else self._seconds_for(task.genotypes),
             seed=task.seed,
             max_epochs=self.best_epoch if refit else max_epochs,
@@ -138,4 +138,4 @@ class _Training:
     def validate(self) -> dict[str, float | None] | None:
         if not len(self.measured):
             return None
-        return score(self.measured, self.model.predict(self.genotypes).mean[:, 0])
+        return score(self.measured, self.model.predict(self.genotypes).mean.ravel())
