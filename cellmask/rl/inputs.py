@@ -33,8 +33,10 @@ def check_tensor(
         raise ValueError(f"`{name}` must have {axes} or more axes, got shape {list(value.shape)}")
 
 # %% ../../nbs/rl/00_inputs.ipynb #cd6aadf7
-def as_mask(name: str, mask: Tensor, like: Tensor) -> Tensor:
-    "`mask` as a bool tensor with the shape and device of `like`."
+def as_mask(name: str, mask: Tensor | None, like: Tensor) -> Any:
+    "`mask` as a bool tensor with the shape and device of `like`. `None` stays `None`."
+    if mask is None:
+        return None
     check_tensor(name, mask, like.shape)
     flags = mask.bool()
     if mask.dtype != torch.bool and use_kernel(mask) and (stray := mask != flags).any():

@@ -6,8 +6,9 @@
 __all__ = ['CrossEntropy', 'RegressionLoss', 'MSELoss', 'MAELoss', 'HuberLoss', 'BinaryCrossEntropy']
 
 # %% ../../nbs/rl/05_losses.ipynb #796cb93c
-import functools
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,8 +20,10 @@ from .inputs import as_classes, as_mask, check_tensor, float_dtypes, zero_masked
 from .statistics import masked_mean
 
 # %% ../../nbs/rl/05_losses.ipynb #5ea6abf6
-def _shaped(name: str, tensor: Tensor, shape: torch.Size) -> Tensor:
+def _shaped(name: str, tensor: Tensor | None, shape: torch.Size) -> Any:
     "`tensor` in `shape`, from which it may differ by a last axis of length 1."
+    if tensor is None:
+        return None
     check_tensor(name, tensor)
     if tensor.shape != (*shape, 1) and (*tensor.shape, 1) != shape:
         check_tensor(name, tensor, shape)
@@ -71,9 +74,7 @@ class RegressionLoss(nn.Module):
         "The mean loss over the kept elements."
         check_tensor("output", output)
         target = _shaped("target", target, output.shape)
-        keep = (
-            None if mask is None else as_mask("mask", _shaped("mask", mask, output.shape), output)
-        )
+        keep = as_mask("mask", _shaped("mask", mask, output.shape), output)
         dtype, work = float_dtypes(output, target)
         return self._mean(output.to(work), target.to(work), keep).to(dtype)
 
@@ -112,9 +113,7 @@ class HuberLoss(_Elementwise):
         self,
         beta: float = 1.0,  # The error at which it turns linear
     ) -> None:
-        super().__init__(
-            functools.partial(functional.smooth_l1_loss, beta=check_real("beta", beta))
-        )
+        super().__init__(partial(functional.smooth_l1_loss, beta=check_real("beta", beta)))
 
 # %% ../../nbs/rl/05_losses.ipynb #9435818e
 class BinaryCrossEntropy(_Elementwise):
@@ -124,9 +123,7 @@ class BinaryCrossEntropy(_Elementwise):
         super().__init__(functional.binary_cross_entropy_with_logits)
 
     def _mean(self, output: Tensor, target: Tensor, keep: Tensor | None) -> Tensor:
-        if (
-            use_kernel(target)
-            and (stray := zero_masked(target - target.clamp(0, 1), keep) != 0).any()
-        ):
+        kept = zero_masked(target, keep)
+        if use_kernel(target) and (stray := kept != kept.clamp(0, 1)).any():
             raise ValueError(f"`target` must lie between 0 and 1, got {target[stray][0].item():g}")
         return super()._mean(output, target, keep)

@@ -34,7 +34,7 @@ def ppo_loss(
     if len(margins) != 2:
         raise ValueError(f"`clip` must be a number or `(low, high)`, got {clip}")
     low, high = (check_real("clip", margin) for margin in margins)
-    keep = None if mask is None else as_mask("mask", mask, lps)
+    keep = as_mask("mask", mask, lps)
     dtype, work = float_dtypes(lps, old_lps, advantages)
     gain = zero_masked(advantages.detach().to(work), keep)
     log_ratio = zero_masked(lps.to(work) - old_lps.detach().to(work), keep)
@@ -58,7 +58,7 @@ def kl_penalty(
     check_tensor("lps", lps)
     check_tensor("ref_lps", ref_lps, lps.shape)
     check_choice("kind", kind, ("k1", "k3"))
-    keep = None if mask is None else as_mask("mask", mask, lps)
+    keep = as_mask("mask", mask, lps)
     dtype, work = float_dtypes(lps, ref_lps)
     d = zero_masked(zero_masked(ref_lps.to(work) - lps.to(work), lps != -math.inf), keep)
 
@@ -83,7 +83,7 @@ def group_advantages(
             "a group of one has no advantage: `rewards` must have its groups along the last axis, "
             f"got shape {list(rewards.shape)}; use `rewards.view(-1, group_size)`"
         )
-    keep = None if mask is None else as_mask("mask", mask, rewards)
+    keep = as_mask("mask", mask, rewards)
     if keep is not None and use_kernel(keep) and keep.any() and (keep.sum(-1) < 2).all():
         raise ValueError("a group of one has no advantage: `mask` leaves no group with two members")
     dtype, work = float_dtypes(rewards)

@@ -29,13 +29,10 @@ def scatter_rewards(
 # %% ../../nbs/rl/04_returns.ipynb #ba2be337
 def _run(steps: Steps, gamma: float, lam: float) -> Tensor:
     "Check the flags, bring the numbers to one dtype, and scan."
-    numbers, flags = steps[:3], zip(Steps._fields[3:], steps[3:], strict=True)
-    dtype, work = float_dtypes(*numbers)
-    ready: list = [
-        part if part is None or part.dtype == work else part.to(work) for part in numbers
-    ]
-    ready += [None if flag is None else as_mask(name, flag, steps.rewards) for name, flag in flags]
-    out = scan(Steps(*ready), gamma, lam)
+    dtype, work = float_dtypes(*steps[:3])
+    numbers: list = [x if x is None or x.dtype == work else x.to(work) for x in steps[:3]]
+    flags = [as_mask(name, getattr(steps, name), steps.rewards) for name in Steps._fields[3:]]
+    out = scan(Steps(*numbers, *flags), gamma, lam)
     return out if dtype == work else out.to(dtype)
 
 # %% ../../nbs/rl/04_returns.ipynb #10a5febd

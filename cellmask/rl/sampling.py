@@ -7,7 +7,7 @@ __all__ = ['x_to_preds', 'gather_lps', 'sequence_mask', 'entropy']
 
 # %% ../../nbs/rl/01_sampling.ipynb #87fac9ae
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -15,7 +15,7 @@ from torch import Tensor
 from ..core.checks import check_int, check_real
 from ..core.kernels import use_kernel
 from .inputs import as_classes, as_mask, check_tensor, float_dtypes, zero_masked
-from .slabs import by_slabs, slabs
+from .slabs import by_slabs
 
 # %% ../../nbs/rl/01_sampling.ipynb #cd52bbe6
 def _tempered(logits: Tensor, temperature: float) -> Tensor:
@@ -38,12 +38,14 @@ def _lowest_kept(logits: Tensor, temperature: float, top_k: int, top_p: float) -
     return ordered.gather(-1, (total < enough).sum(-1, keepdim=True)).squeeze(-1)
 
 # %% ../../nbs/rl/01_sampling.ipynb #4968118c
-def _log_chances(logits: Tensor, temperature: float, limits: dict[str, Tensor]) -> Tensor:
+def _log_chances(
+    logits: Tensor, temperature: float, lowest: Tensor | None, keep: Tensor | None
+) -> Tensor:
     "The distribution that is drawn from. A masked step is uniform, whatever its logits."
-    if "lowest" in limits:
-        logits = torch.where(logits < limits["lowest"].unsqueeze(-1), -math.inf, logits)
-    if "keep" in limits:
-        logits = zero_masked(logits, limits["keep"].unsqueeze(-1))
+    if lowest is not None:
+        logits = torch.where(logits < lowest.unsqueeze(-1), -math.inf, logits)
+    if keep is not None:
+        logits = zero_masked(logits, keep.unsqueeze(-1))
     return _tempered(logits, temperature).log_softmax(-1)
 
 # %% ../../nbs/rl/01_sampling.ipynb #096eba8e
@@ -55,15 +57,6 @@ def _check_steps(logits: Tensor, keep: Tensor | None) -> None:
                 "`x` must have a finite logit and no NaN or +inf at each step, "
                 f"but step {broken.nonzero()[0].tolist()} does not"
             )
-
-# %% ../../nbs/rl/01_sampling.ipynb #77f27e29
-def _each_slab(function: Callable, logits: Tensor, limits: dict[str, Tensor]) -> Tensor:
-    "`function(logits, limits)`, which gives a number for each step, with no gradient."
-    parts = [
-        function(logits.detach()[at], {name: limit[at] for name, limit in limits.items()}).flatten()
-        for at in slabs(logits)
-    ]
-    return torch.cat(parts).view(logits.shape[:-1])
 
 # %% ../../nbs/rl/01_sampling.ipynb #5718ee2c
 def x_to_preds(
@@ -90,29 +83,25 @@ def x_to_preds(
             f"`{name}` must be above 0, got 0; `multinomial=False` takes the likeliest"
         )
     logits = x.unsqueeze(1) if x.ndim == 2 else x
-    keep = None if mask is None else as_mask("mask", mask, logits[..., 0])
+    keep = as_mask("mask", mask, logits[..., 0])
     _check_steps(logits, keep)
-    limits = {} if keep is None else {"keep": keep}
+    fixed, lowest = logits.detach(), None
     if top_k < size or top_p < 1:
-        limits["lowest"] = _each_slab(
-            lambda slab, _: _lowest_kept(slab, temperature, top_k, top_p), logits, {}
-        )
+        lowest = by_slabs(lambda slab: _lowest_kept(slab, temperature, top_k, top_p), fixed)
 
-    def draw(slab: Tensor, limits: dict[str, Tensor]) -> Tensor:
-        chances = _log_chances(slab, temperature, limits).exp_().flatten(0, -2)
-        return torch.multinomial(chances, 1, generator=generator)
+    def draw(slab: Tensor, *limits: Tensor | None) -> Tensor:
+        chances = _log_chances(slab, temperature, *limits).exp_().flatten(0, -2)
+        return torch.multinomial(chances, 1, generator=generator).view(slab.shape[:-1])
 
-    def score(slab: Tensor, ids: Tensor, *parts: Tensor) -> Tensor:
-        lps = _log_chances(slab, temperature, dict(zip(limits, parts, strict=True)))
-        return lps.gather(-1, ids.unsqueeze(-1)).squeeze(-1)
+    def score(slab: Tensor, ids: Tensor, *limits: Tensor | None) -> Tensor:
+        return _log_chances(slab, temperature, *limits).gather(-1, ids.unsqueeze(-1)).squeeze(-1)
 
     if actions is not None:
         ids = as_classes("actions", actions, logits, keep)
     else:
-        ids = zero_masked(
-            _each_slab(draw, logits, limits) if multinomial else logits.argmax(-1), keep
-        )
-    lps = by_slabs(score, logits, ids, *limits.values())
+        chosen = by_slabs(draw, fixed, lowest, keep) if multinomial else logits.argmax(-1)
+        ids = zero_masked(chosen, keep)
+    lps = by_slabs(score, logits, ids, lowest, keep)
     return ids, zero_masked(lps, keep).to(float_dtypes(x)[0])
 
 # %% ../../nbs/rl/01_sampling.ipynb #8391eb45
@@ -158,5 +147,5 @@ def entropy(
     check_tensor("logits", logits, axes=1)
     if logits.shape[-1] == 0:
         raise ValueError(f"`logits` must score at least one action, got {list(logits.shape)}")
-    keep = None if mask is None else as_mask("mask", mask, logits[..., 0])
+    keep = as_mask("mask", mask, logits[..., 0])
     return zero_masked(by_slabs(_entropy, logits), keep).to(float_dtypes(logits)[0])

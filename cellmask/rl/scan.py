@@ -8,6 +8,7 @@ __all__ = ['Steps', 'pairwise_scan', 'scan']
 # %% ../../nbs/rl/03_scan.ipynb #521d63ab
 import math
 import operator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -171,21 +172,13 @@ class _KernelScan(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        zeros = [
-            shape and torch.zeros(shape, dtype=grad.dtype, device="cpu", requires_grad=True)
-            for shape in ctx.shapes
-        ]
+        zeros = [shape and grad.new_zeros(shape, requires_grad=True) for shape in ctx.shapes]
         with torch.enable_grad():
             out = _scan_by_torch(Steps(*zeros, *ctx.saved_tensors), *ctx.rates)
-        wanted = [
-            zero for zero, needed in zip(zeros, ctx.needs_input_grad[2:5], strict=True) if needed
-        ]
-        grads = iter(
-            torch.autograd.grad(
-                out, wanted, grad, create_graph=torch.is_grad_enabled(), materialize_grads=True
-            )
-        )
-        return tuple(next(grads) if needed else None for needed in ctx.needs_input_grad)
+        wanted, again = list(compress(zeros, ctx.needs_input_grad[2:])), torch.is_grad_enabled()
+        grads = torch.autograd.grad(out, wanted, grad, create_graph=again, materialize_grads=True)
+        found = iter(grads)
+        return tuple(next(found) if needed else None for needed in ctx.needs_input_grad)
 
 # %% ../../nbs/rl/03_scan.ipynb #5aa94d30
 def scan(steps: Steps, gamma: float, lam: float) -> Tensor:

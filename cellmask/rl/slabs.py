@@ -35,13 +35,17 @@ def slabs(logits: Tensor) -> list[tuple[slice, ...]]:
         return [()]
     return list(_cut(logits.shape, CPU_SLAB if logits.is_cpu else DEVICE_SLAB))
 
+# %% ../../nbs/rl/01_slabs.ipynb #a7778b9c
+def _part(tensor: Tensor | None, at: tuple[slice, ...]) -> Any:
+    return None if tensor is None else tensor[at]
+
 # %% ../../nbs/rl/01_slabs.ipynb #90d625c2
 class _BySlabs(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, function: Callable, logits: Tensor, *others: Tensor) -> Tensor:
+    def forward(ctx: Any, function: Callable, logits: Tensor, *others: Any) -> Tensor:
         ctx.function = function
         ctx.save_for_backward(logits, *others)
-        parts = [function(logits[at], *(x[at] for x in others)) for at in slabs(logits)]
+        parts = [function(logits[at], *(_part(x, at) for x in others)) for at in slabs(logits)]
         return torch.cat([part.flatten() for part in parts]).view(logits.shape[:-1])
 
     @staticmethod
@@ -51,7 +55,7 @@ class _BySlabs(torch.autograd.Function):
         for at in slabs(logits):
             with torch.enable_grad():
                 slab = logits[at] if again else logits[at].detach().requires_grad_()
-                out = ctx.function(slab, *(x[at] for x in others))
+                out = ctx.function(slab, *(_part(x, at) for x in others))
             (whole[at],) = torch.autograd.grad(out, slab, grad[at], create_graph=again)
         return None, whole, *[None] * len(others)
 
@@ -59,7 +63,7 @@ class _BySlabs(torch.autograd.Function):
 def by_slabs(
     function: Callable[..., Tensor],  # Takes the last axis off, and treats each step by itself
     logits: Tensor,  # `[..., V]`
-    *others: Tensor,  # Further arguments, which get no gradient, each `[...]`
+    *others: Tensor | None,  # Further arguments, which get no gradient, each `[...]`
 ) -> Tensor:  # `[...]`
     "`function(logits, *others)`, in little more memory than the logits and their gradient."
     if len(slabs(logits)) == 1:

@@ -28,7 +28,7 @@ def masked_mean(
     "The mean of the kept values, or 0 where none is kept."
     check_tensor("values", values)
     dtype, work = float_dtypes(values)
-    keep = None if mask is None else as_mask("mask", mask, values)
+    keep = as_mask("mask", mask, values)
     total = zero_masked(values, keep).sum(dim, keepdim=keepdim, dtype=work)
     if keep is None:
         return (total / (values.numel() // max(total.numel(), 1) or 1)).to(dtype)
@@ -59,7 +59,7 @@ def whiten(
     "Scale the kept values, all together, to unit variance."
     check_tensor("values", values)
     dtype, work = float_dtypes(values)
-    keep = None if mask is None else as_mask("mask", mask, values)
+    keep = as_mask("mask", mask, values)
     centred, mean = centre(values.to(work), keep, None)
     white = unit_variance(centred, keep, None)
     return (white if shift_mean else zero_masked(white + mean, keep)).to(dtype)
