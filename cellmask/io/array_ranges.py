@@ -8,7 +8,7 @@ __all__ = ['range_reader']
 # %% ../../nbs/io/40_array_ranges.ipynb #50bddae6
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -26,21 +26,45 @@ def _read_slices(array: Any, starts: np.ndarray, stops: np.ndarray, out: np.ndar
 def _sliced_chunk(array: Any, number: int) -> np.ndarray:
     return array[number * array.chunks[0] : (number + 1) * array.chunks[0]]
 
-# %% ../../nbs/io/40_array_ranges.ipynb #fe90a634
-def _read_chunks(
-    chunk: Callable[[int], np.ndarray],  # Gives a chunk of rows by its number
-    length: int,  # The rows in a chunk
-    starts: np.ndarray,
-    stops: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    chunk, filled = functools.lru_cache(1)(chunk), 0
+# %% ../../nbs/io/40_array_ranges.ipynb #78c7df98
+def _pieces(
+    length: int, starts: np.ndarray, stops: np.ndarray, out: np.ndarray
+) -> Iterator[tuple[int, int, np.ndarray]]:
+    "The ranges cut where chunks end: a chunk's number, a start within it, and a part of `out`."
+    filled = 0
     for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
         while start < stop:
             number, within = divmod(start, length)
             count = min(stop - start, length - within)
-            out[filled : filled + count] = chunk(number)[within : within + count]
+            yield number, within, out[filled : filled + count]
             start, filled = start + count, filled + count
+
+# %% ../../nbs/io/40_array_ranges.ipynb #fe90a634
+def _read_chunks(chunk: Callable[[int], np.ndarray], length: int, *ranges: np.ndarray) -> None:
+    "`chunk` gives a chunk of `length` rows by its number."
+    chunk = functools.lru_cache(1)(chunk)
+    for number, within, part in _pieces(length, *ranges):
+        part[:] = chunk(number)[within : within + len(part)]
+
+# %% ../../nbs/io/40_array_ranges.ipynb #0c1bd408
+def _chunk_places(array: Any) -> np.ndarray | None:
+    "Each chunk's position in the file, if all can be read as they lie."
+    plain = array.ndim == 1 and array.dtype.isnative and not array.file.userblock_size
+    if not (plain and array.chunks and hasattr(os, "preadv") and hasattr(array.id, "chunk_iter")):
+        return None
+    array.file.flush()  # This process may also have the file open for writing
+    found: dict[int, int] = {}
+    array.id.chunk_iter(lambda chunk: found.update({chunk.chunk_offset[0]: chunk.byte_offset}))
+    places = np.array([found.get(start, -1) for start in range(0, len(array), array.chunks[0])])
+    return places if (places >= 0).all() else None
+
+# %% ../../nbs/io/40_array_ranges.ipynb #59298ebb
+def _read_bytes(array: Any, places: np.ndarray, *ranges: np.ndarray) -> None:
+    descriptor = array.file.id.get_vfd_handle()
+    for number, within, part in _pieces(array.chunks[0], *ranges):
+        start = places[number] + within * part.itemsize
+        if os.preadv(descriptor, [part.data], start) < part.nbytes:
+            raise OSError("it ends in the middle of the matrix")
 
 # %% ../../nbs/io/40_array_ranges.ipynb #a2a56533
 def _decoder(array: Any) -> Callable | None:
@@ -104,6 +128,7 @@ def _chunk_reader(array: Any) -> Callable[[int], np.ndarray]:
 # %% ../../nbs/io/40_array_ranges.ipynb #a136a896
 def range_reader(
     array: Any,  # An open h5py dataset or zarr array
+    once: bool = False,  # For a single read, which would not repay a list of the chunks
 ) -> Callable[[np.ndarray, np.ndarray, np.ndarray], None]:
     "A function of `starts`, `stops` and `out` that fills `out` with those ranges of `array`."
     if not isinstance(array, h5py.Dataset):
@@ -111,4 +136,6 @@ def range_reader(
     if array.id.get_create_plist().get_nfilters():  # Compressed, by gzip or by a plugin
         chunk = functools.partial(_sliced_chunk, array)
         return functools.partial(_read_chunks, chunk, array.chunks[0])
+    if not once and (places := _chunk_places(array)) is not None:
+        return functools.partial(_read_bytes, array, places)
     return functools.partial(_read_slices, array)

@@ -179,6 +179,7 @@ class StoredMatrix:
     def readers(
         self,
         stack: ExitStack,  # The file stays open until this closes
+        once: bool = False,  # Whether they are for one read only
     ) -> list[Callable]:
         "Readers of the dense matrix, or of the values and of the columns."
         node = stack.enter_context(self.open())[self.key]
@@ -186,7 +187,7 @@ class StoredMatrix:
         length = self.stored_rows if self.ptr is None else self.ptr[-1]
         if (arrays[0].shape[0], _dtypes(arrays)) != (length, self.dtypes):
             raise ValueError(f"{self.path} has changed since the loader was made")
-        return [range_reader(array) for array in arrays]
+        return [range_reader(array, once) for array in arrays]
 
     def read(
         self,

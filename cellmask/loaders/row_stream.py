@@ -170,7 +170,7 @@ class RowStream(Versioned):
                 if i not in opened and len(opened) < _MOST_OPEN:
                     opened[i] = file.readers(kept)
                 with ExitStack() as brief:
-                    readers = opened[i] if i in opened else file.readers(brief)
+                    readers = opened[i] if i in opened else file.readers(brief, once=True)
                     return self._read_file(file, readers, rows, memory)
 
             def load(rows: np.ndarray, memory: _Memory) -> SparseRows:
