@@ -57,6 +57,7 @@ class Evaluator:
     targets: tuple[str, ...]  # Their names
     se: np.ndarray | None = None  # The standard errors of `measured`, NaN where unknown
     halves: np.ndarray | None = None  # The change in two halves of the cells, `[2, G, Y]`
+    target_genes: np.ndarray | None = None  # If the targets are genes: their ids or -1, `[Y]`
 
     @cached_property
     def index(self) -> GenotypeIndex:
@@ -68,10 +69,26 @@ class Evaluator:
         "Whether there are too many targets to treat each apart."
         return len(self.targets) > LARGE_TARGETS
 
+    @property
+    def by_profile(self) -> bool:
+        "Whether the scores of profiles lead, and not those of each target."
+        numeric = all(scale.kind != "binary" for scale in self.scales)
+        return numeric and (self.large or self.target_genes is not None)
+
     @cached_property
     def predicted_rows(self) -> np.ndarray:
         "The rows that the methods predict. In the others their values are NaN."
-        return np.flatnonzero((self.part != TRAIN) | (not self.large))
+        everything = not self.large or self.measured.size <= BLOCK_VALUES
+        return np.flatnonzero((self.part != TRAIN) | everything)
+
+    def expanded(self, values: np.ndarray) -> np.ndarray:
+        "`[G, Y]`, from values that broadcast to it, or from those of the held-out rows."
+        if len(values) in (1, len(self.part)):
+            whole = values.shape == self.measured.shape
+            return values if whole else np.broadcast_to(values, self.measured.shape)
+        out = np.full(self.measured.shape, np.nan, values.dtype)
+        out[self.part != TRAIN] = values
+        return out
 
     @cached_property
     def groups(self) -> list[tuple[np.ndarray | slice, Scale]]:
@@ -111,6 +128,7 @@ class Evaluator:
             targets=self.targets[one],
             se=None if self.se is None else self.se[:, one],
             halves=None,
+            target_genes=None,
         )
 
     def scores(self, predicted: np.ndarray) -> dict[str, Any]:
@@ -184,10 +202,10 @@ class Evaluator:
 
         def compare(some: np.ndarray) -> dict[str, Any]:
             profiles = {name: x[:, some] for name, x in by_row.items()}
-            return self._means(values[0, some], profiles | self._by_target(values[:, some]))
+            return self._means(values[0, some], self._by_target(values[:, some]), profiles)
 
         by_target = self._by_target(values)
-        whole = self._means(values[0], by_row | by_target)
+        whole = self._means(values[0], by_target, by_row)
         out = whole | (
             {"margin": self._margin(whole, values, rows, by_row)} if label == TEST else {}
         )
@@ -216,7 +234,7 @@ class Evaluator:
         partial = np.array([scale.kind != "interaction" for scale in self.scales])
         nothing_left = partial & varies(left[0].T) & (left[1:] == 0).all(1, where=known)
         found["pearson"][nothing_left] = found["spearman"][nothing_left] = 0
-        out = self._means(effects[0], found)
+        out = self._means(effects[0], found, {})
         return out | ({"margin": self._margin(out, left, rows, {})} if label == TEST else {})
 
     def _residuals(self, effects: np.ndarray, rows: np.ndarray, target: int) -> np.ndarray:
@@ -243,8 +261,9 @@ class Evaluator:
                 out[name][:, block] = found
         return out
 
-    def _means(self, measured: np.ndarray, figures: ByMethod) -> dict[str, Any]:
-        "The number of rows, and each method's mean of each figure."
+    def _means(self, measured: np.ndarray, by_target: ByMethod, by_row: ByMethod) -> dict[str, Any]:
+        "The number of rows, and each method's mean of each figure. The leading figure is first."
+        figures = by_row | by_target if self.by_profile else by_target | by_row
         methods = range(1 + len(self.baselines))
         model, *others = ({name: finite_mean(x[k]) for name, x in figures.items()} for k in methods)
         n = int(np.isfinite(measured).any(1).sum())
@@ -253,7 +272,7 @@ class Evaluator:
     def _margin(
         self, found: dict[str, Any], values: np.ndarray, rows: np.ndarray, by_row: ByMethod
     ) -> dict[str, Any] | None:
-        name = "pearson_delta" if self.large and "auroc" not in found["model"] else "pearson"
+        name = "pearson_delta" if by_row and self.by_profile else "pearson"
         r = {k: v[name] for k, v in found["baselines"].items() if v[name] is not None}
         if not r or found["model"][name] is None:
             return None

@@ -40,7 +40,7 @@ def find_cautions(result: FitResult) -> list[str]:
     test, out = table.part == TEST, lethality_caution(table)
     if (margin := scores["test"]["margin"]) and margin["low"] <= 0:
         out.append(f"The test rows do not show that the model is better than {margin['baseline']}.")
-    if (r := scores["test"]["model"]["pearson"]) is None or r < 0.2:
+    if (r := next(iter(scores["test"]["model"].values()))) is None or r < 0.2:
         out.append("The predictions follow the test values weakly, if at all: r is below 0.2.")
     if test.sum() < FEW_ROWS:
         out.append(f"Only {test.sum()} genotypes were tested, so the scores are rough.")

@@ -6,6 +6,7 @@
 __all__ = ['graph_content', 'to_content', 'scale_from', 'from_content']
 
 # %% ../../nbs/study/11_content.ipynb #89749982
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..core.genotypes import Genotypes
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.interactions import Curve
 from ..evaluation.scales import Scale
+from ..evaluation.splits import TRAIN
 from ..io.names import Resolver
 from ..models.base import Prediction, State
 from ..storage.format import FORMAT
@@ -63,17 +65,26 @@ def _read_graph(content: State, names: list[str]) -> tuple[HeteroData, dict[str,
     return graph, knowledge
 
 # %% ../../nbs/study/11_content.ipynb #7f641e64
+def _compact(values: np.ndarray, part: np.ndarray) -> np.ndarray:
+    "The inverse of `Evaluator.expanded`."
+    values = values[tuple(slice(None if stride else 1) for stride in values.strides)]
+    unpredicted = len(values) > 1 and np.isnan(values[part == TRAIN]).all()
+    return values[part != TRAIN] if unpredicted else values
+
+
 def to_content(result: FitResult) -> State:
     "A study as arrays and plain data."
     table, (weights, state) = result.evaluator, result.model.state()
     rows = {"genes": table.genotypes.genes, "counts": table.genotypes.counts, "part": table.part}
-    rows |= {"measured": table.measured, "predicted": result.scored.mean}
-    rows |= {} if result.scored.std is None else {"std": result.scored.std}
-    rows |= {} if table.se is None else {"se": table.se}
+    values = {"predicted": result.scored.mean, "std": result.scored.std, "se": table.se}
+    rows |= {name: _compact(x, table.part) for name, x in values.items() if x is not None}
+    rows |= {"measured": table.measured}
+    rows |= {} if table.target_genes is None else {"target_genes": table.target_genes}
+    baselines = {name: _compact(x, table.part) for name, x in table.baselines.items()}
     arrays, graph = (
         ({}, None) if result.graph is None else graph_content(result.graph, result.knowledge)
     )
-    arrays |= prefixed("table", rows) | prefixed("baselines", table.baselines)
+    arrays |= prefixed("table", rows) | prefixed("baselines", baselines)
     arrays |= prefixed("adjustments", result.adjustments._asdict() if result.adjustments else {})
     arrays |= prefixed("model", weights) | {"graph/connected": result.connected}
     targets = [
@@ -111,11 +122,16 @@ def from_content(
         Genotypes(rows["genes"], rows["counts"]),
         rows["measured"],
         rows["part"],
-        {name: arrays[f"baselines/{name}"] for name in scores["test"]["baselines"]},
+        {},
         tuple(map(scale_from, metadata["targets"])),
         tuple(x["name"] for x in metadata["targets"]),
-        rows.get("se"),
+        target_genes=rows.get("target_genes"),
     )
+    rows |= {
+        name: table.expanded(rows[name]) for name in ("predicted", "std", "se") if name in rows
+    }
+    baselines = {x: table.expanded(arrays[f"baselines/{x}"]) for x in scores["test"]["baselines"]}
+    table = replace(table, baselines=baselines, se=rows.get("se"))
     resolver, graph, knowledge = Resolver.from_json(metadata["resolver"]), None, dict[str, Any]()
     if metadata["graph"] is not None:
         graph, knowledge = _read_graph((arrays, metadata["graph"]), resolver.names)

@@ -35,19 +35,31 @@ def make_task(
     refit: bool = False,  # Learn from every row
 ) -> Task:
     "What a model is given."
-    y = np.stack([scale.standard(table.measured[:, j]) for j, scale in enumerate(table.scales)], 1)
-    part = np.full_like(table.part, TRAIN) if refit else table.part
+    y, part = (
+        np.empty_like(table.measured),
+        np.full_like(table.part, TRAIN) if refit else table.part,
+    )
+    for columns, scale in table.groups:
+        y[:, columns] = scale.standard(table.measured[:, columns])
     y[part == TEST] = np.nan
     kinds = tuple(scale.kind for scale in table.scales)
-    units = abs(np.array([scale.unit for scale in table.scales]))
-    se = None if table.se is None else np.where(np.isnan(y), np.nan, table.se / units)
-    train, val = part == TRAIN, part == VAL
-    return Task(graph, table.genotypes, y, train, val, kinds, seed, knowledge, se=se)
+    se = None if table.se is None else np.where(np.isnan(y), np.nan, table.se / _units(table))
+    task = Task(
+        graph, table.genotypes, y, part == TRAIN, part == VAL, kinds, seed, knowledge, se=se
+    )
+    return replace(task, target_genes=table.target_genes)
+
+
+def _units(table: Evaluator) -> np.ndarray:
+    return abs(np.array([scale.unit for scale in table.scales], table.measured.dtype))
 
 # %% ../../nbs/study/02_fit_result.ipynb #64a8b7ea
 def in_units(table: Evaluator, values: np.ndarray) -> np.ndarray:
     "Predictions `[G, Y]`, from the standard scale to the table's units."
-    return np.stack([scale.restore(values[:, j]) for j, scale in enumerate(table.scales)], 1)
+    out = np.empty(values.shape, table.measured.dtype)
+    for columns, scale in table.groups:
+        out[:, columns] = scale.restore(values[:, columns])
+    return out
 
 # %% ../../nbs/study/02_fit_result.ipynb #20baf957
 BLOCK_ROWS = 1_000_000  # The most that a model is asked for at once
@@ -55,7 +67,7 @@ BLOCK_ROWS = 1_000_000  # The most that a model is asked for at once
 # %% ../../nbs/study/02_fit_result.ipynb #14a85b85
 def predict_with(model: KnockoutModel, table: Evaluator, genotypes: Genotypes) -> Prediction:
     "A model's `mean`, and its `std` or its members' spread, in the table's units."
-    mean = np.empty((len(genotypes), len(table.scales)))
+    mean = np.empty((len(genotypes), len(table.scales)), table.measured.dtype)
     std, has_std = np.zeros_like(mean), False
     for start in range(0, len(genotypes), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
@@ -74,8 +86,7 @@ def predict_with(model: KnockoutModel, table: Evaluator, genotypes: Genotypes) -
             std[rows], has_std = found.members.std(2, ddof=1), True
     if not (np.isfinite(mean).all() and np.isfinite(std).all()):
         raise ValueError("the model's `predict` gave a value that is not finite")
-    units = abs(np.array([scale.unit for scale in table.scales]))
-    return Prediction(in_units(table, mean), std=std * units if has_std else None)
+    return Prediction(in_units(table, mean), std=std * _units(table) if has_std else None)
 
 # %% ../../nbs/study/02_fit_result.ipynb #0bccd14d
 SHARE_SPREAD = 0.5  # The standard deviation of the prior on `w`, around 0
@@ -162,7 +173,7 @@ class FitResult:
             return np.empty(0, np.int64), np.empty(0, np.int64), none, none
         rows, unseen, found = offered
         mean = np.maximum(in_units(table, found.mean), self.floors)
-        std = found.std * [abs(scale.unit) for scale in table.scales]
+        std = found.std * _units(table)
         return tuple(x[table.genotypes.counts[rows] < 3] for x in (rows, unseen, mean, std))
 
     def blanked(self, genotypes: Genotypes) -> Genotypes:
@@ -188,7 +199,7 @@ class FitResult:
     @cached_property
     def learned_genes(self) -> np.ndarray:
         "The genes in those rows, bool `[N, Y]`."
-        return np.stack([self._genes_in(rows) for rows in self.learned.T], 1)
+        return self._genes_in(self.learned)
 
     @cached_property
     def learned_sizes(self) -> list[set[int]]:
@@ -251,15 +262,17 @@ class FitResult:
         effects = table.interactions(mean, rows)
         return self._intervals(table.genotypes.take(rows), found, effects, self._trained_genes)
 
-    def _genes_in(self, rows: np.ndarray) -> np.ndarray:
-        return genes_in(self.evaluator.genotypes.take(np.flatnonzero(rows)), len(self.connected))
+    def _genes_in(self, values: np.ndarray) -> np.ndarray:
+        "The genes of each target's marked values, `[N, Y]`. In a large study, those of any target."
+        table, n = self.evaluator, len(self.connected)
+        marked = [values.any(1)] if table.large else values.T
+        found = np.stack([genes_in(table.genotypes.take(np.flatnonzero(x)), n) for x in marked], 1)
+        return np.broadcast_to(found, (n, values.shape[1]))
 
     @cached_property
     def _trained_genes(self) -> np.ndarray:
-        train = self.evaluator.part == TRAIN
-        return np.stack(
-            [self._genes_in(train & np.isfinite(y)) for y in self.evaluator.measured.T], 1
-        )
+        table = self.evaluator
+        return self._genes_in((table.part == TRAIN)[:, None] & np.isfinite(table.measured))
 
     @cached_property
     def _intervals(self) -> TableIntervals:

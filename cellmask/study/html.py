@@ -17,10 +17,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ..core.genotypes import genes_in
+from ..evaluation.evaluator import LARGE_TARGETS
 from .candidates import find_candidates
 from .cautions import find_cautions
 from .fit_result import FitResult
-from .frames import common_names
+from .frames import common_names, example_profiles
 from .report import Scores, draw_scatter, new_figure
 from .screening import screen
 
@@ -89,6 +90,7 @@ _PAGE = """<!doctype html>
 <p>Split by {{ scores.split }}: {{ sizes }}. These are the scores on the test rows.</p>
 {{ table(scores.table().rename_axis("method").reset_index()) }}
 {% for heading, parts in sections.items() %}{{ section(heading, parts) }}{% endfor %}
+{% if top %}
 <h2>Top predictions</h2>
 <p>Among {{ among }}. A new measurement should lie between low and high 9 times in 10.</p>
 {% for name, lists in top.items() %}
@@ -96,6 +98,7 @@ _PAGE = """<!doctype html>
 {% for heading, rows in lists.items() %}<h4>{{ heading }}</h4>{{ table(rows) }}{% endfor %}
 </details>
 {% endfor %}
+{% endif %}
 <h2>How this run was made</h2>
 {% if origin.get("command") %}
 <pre>{{ origin.command }}</pre>
@@ -131,7 +134,12 @@ _MOST_PLOTS, _TOP = 15, 10
 
 def _plots(result: FitResult, predictions: pd.DataFrame) -> Figure:
     test, names, panels = predictions[predictions.split == "test"], common_names(result), []
-    for name, scale in zip(result.evaluator.targets, result.evaluator.scales, strict=True):
+    table = result.evaluator
+    if table.by_profile or table.large:
+        panels = [
+            (x, "measured", "predicted", title) for title, x in example_profiles(result).items()
+        ]
+    for name, scale in () if table.large else zip(table.targets, table.scales, strict=True):
         rows = test[test.target == name] if "target" in test else test
         panels.append((rows, "measured", "predicted", name))
         if "interaction" in rows and scale.kind != "interaction":
@@ -151,13 +159,15 @@ def _each_target(scores: Scores) -> list[pd.DataFrame]:
         {"target": name, "test rows": found["test"]["n"], **found["test"]["model"]}
         | {"best baseline": margin.get("baseline"), "lead in r": margin.get("pearson")}
         for name, found in scores.get("targets", {}).items()
-        for margin in [found["test"]["margin"] or {}]
+        for margin in [found["test"].get("margin") or {}]
     ]
-    return [pd.DataFrame(each)] if each else []
+    return [pd.DataFrame(each)] if 0 < len(each) <= LARGE_TARGETS else []
 
 # %% ../../nbs/study/19_html.ipynb #ffef50c4
 def _top(result: FitResult, predictions: pd.DataFrame) -> dict[str, Any]:
     table, resolver = result.evaluator, result.resolver
+    if table.large:
+        return {"among": "", "top": {}}
     pool, size = None, min(2, int(table.genotypes.counts.max()))
     if size == 2:
         times = np.bincount(table.genotypes.genes, minlength=len(resolver))

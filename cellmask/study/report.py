@@ -16,6 +16,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..io.messages import few
+
 # %% ../../nbs/study/01_report.ipynb #70379b99
 class Scores(dict):
     "The figures of `metrics.json`, as a dict that shows itself as a table."
@@ -28,6 +30,8 @@ class Scores(dict):
         if (effects := found["interaction"]) and self["target_kind"] != "interaction":
             r = [x["pearson"] for x in (effects["model"], *effects["baselines"].values())]
             frame["interaction_pearson"] = np.array(r, dtype=float)
+        if "ceiling" in found:
+            frame.loc["ceiling"] = pd.Series(found["ceiling"], dtype=float)
         return frame
 
     def __repr__(self) -> str:
@@ -35,9 +39,16 @@ class Scores(dict):
         rmse = "{:.3f}" if 0.01 <= table.rmse.min() and table.rmse.max() < 1e6 else "{:#.3g}"
         shown = {"rmse": rmse.format}
         lines = [table.to_string(float_format="{:.3f}".format, formatters=shown, na_rep="-")]
-        if targets := self.get("targets"):
+        if (targets := self.get("targets")) and "pearson_delta" in table:
+            lines.append(
+                f"pearson_delta, pearson_centred and discrimination are means over {self['test']['n']:,} "
+                f"test genotypes, and the others over {len(targets):,} targets."
+            )
+        elif targets:
             lines.append(f"These are means over {len(targets)} targets.")
-        lines.append(verdict(self["test"]))
+        if "ceiling" in table.index:
+            lines.append("The ceiling scores half of the cells against the other half.")
+        lines += [verdict(self["test"]), *([_leads(targets)] if targets else [])]
         if self["test"]["interaction"] and self["target_kind"] != "interaction":
             said = verdict(self["test"]["interaction"])
             lines.append(f"On the interaction, {said[0].lower()}{said[1:]}")
@@ -59,7 +70,24 @@ def verdict(found: dict[str, Any]) -> str:
     lead = "The model leads the best baseline," if gap > 0 else "A baseline wins: the model trails"
     doubt = " The interval includes 0." if low <= 0 <= high else ""
     interval = f"95% interval {low:+.3f} to {high:+.3f}"
-    return f"{lead} {margin['baseline']}, by {abs(gap):.3f} in r ({interval}).{doubt}"
+    score = margin.get("score", "r")
+    return f"{lead} {margin['baseline']}, by {abs(gap):.3f} in {score} ({interval}).{doubt}"
+
+
+def _leads(targets: dict[str, Any]) -> str:
+    "On how many targets the model has a higher r than every baseline, and where it clearly has not."
+    tests = {name: x["test"] for name, x in targets.items()}
+    gaps = [
+        test["model"]["pearson"] - max(x["pearson"] or 0 for x in test["baselines"].values())
+        for test in tests.values()
+        if test["model"]["pearson"] is not None
+    ]
+    which = "targets" if len(gaps) == len(tests) else "targets that can be scored"
+    said = f"By r, it leads every baseline on {sum(gap > 0 for gap in gaps):,} of {len(gaps):,} {which}"
+    lost = [
+        name for name, test in tests.items() if test.get("margin") and test["margin"]["high"] < 0
+    ]
+    return said + (f", and clearly trails on {len(lost)}: {few(lost)}." if lost else ".")
 
 # %% ../../nbs/study/01_report.ipynb #ade9525b
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # For the user's text
@@ -98,13 +126,18 @@ def draw_scatter(
 
 # %% ../../nbs/study/01_report.ipynb #d820752c
 def _draw_scores(axes: Axes, scores: Scores) -> None:
-    r = scores.table().pearson
+    r = scores.table().iloc[:, 0]
     bars = axes.barh(r.index, r.fillna(0), color=["C0"] + ["0.7"] * (len(r) - 1))
     axes.bar_label(bars, ["undefined" if np.isnan(x) else f"{x:.3f}" for x in r], padding=3)
     axes.margins(x=0.22)
     axes.invert_yaxis()
     mean = f", mean of {len(scores['targets'])} targets" if "targets" in scores else ""
-    axes.set(xlabel=f"Pearson r on the test rows{mean}", title=f"Split: {scores['split']}")
+    label = (
+        f"Pearson r on the test rows{mean}"
+        if r.name == "pearson"
+        else f"Mean {r.name} of the test rows"
+    )
+    axes.set(xlabel=label, title=f"Split: {scores['split']}")
 
 # %% ../../nbs/study/01_report.ipynb #7067aec8
 def _draw_history(axes: Axes, history: list[dict], best_epoch: int) -> None:
@@ -136,20 +169,15 @@ def new_figure(width: float, height: float) -> Figure:
 
 # %% ../../nbs/study/01_report.ipynb #fb25998d
 def draw_report(
-    predictions: pd.DataFrame,
+    points: pd.DataFrame,  # The `genotype`, `measured` and `predicted` to plot
+    title: str,  # Of that plot
     scores: Scores,
-    target: str,  # The one to plot
     names: Mapping[str, str],  # The genes' common names
 ) -> Figure:
     "Predicted against measured, the model beside the baselines, and any learning curve."
     figure = new_figure(11, 4)
     panels = figure.subplots(1, 3 if scores["history"] else 2)
-    test = predictions[
-        (predictions.split == "test") & (predictions.get("target", target) == target)
-    ]
-    draw_scatter(
-        panels[0], test, "measured", "predicted", f"{len(test):,} test rows: {target}", names
-    )
+    draw_scatter(panels[0], points, "measured", "predicted", title, names)
     _draw_scores(panels[1], scores)
     if scores["history"]:
         _draw_history(panels[2], scores["history"], scores["best_epoch"])

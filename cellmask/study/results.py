@@ -186,7 +186,7 @@ class Study:
 
     def plot(self) -> Figure:
         "The picture in `report.png`."
-        return draw_picture(self._result, self.predictions)
+        return draw_picture(self._result)
 
     def save(self, out: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         "Write the run folder, as `fit` does when it is given `out`."

@@ -15,7 +15,7 @@ import torch
 from ..core.archive import section
 from ..models.base import KnockoutModel, State
 from ..models.gaussian_process import GaussianProcessModel
-from ..models.per_target import for_targets
+from ..models.joint import for_state
 from ..models.response.model import ResponseModel
 from ..models.stack import StackedModel
 from ..models.trees import TreeModel
@@ -102,9 +102,8 @@ def open_model(content: State, given: Any, device: torch.device) -> KnockoutMode
                 raise ValueError(
                     f"`model` does not match the run: its {key} was {was!r:.300}, got {now!r:.300}"
                 )
-    model = for_targets(
-        BUILT_IN[name](**config) if given is None else given, len(metadata["targets"])
-    )
+    unfitted = BUILT_IN[name](**config) if given is None else given
+    model = for_state(unfitted, state, len(metadata["targets"]))
     try:
         with torch_defaults():
             model.load_state(state, device)
