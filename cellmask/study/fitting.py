@@ -23,9 +23,9 @@ from ..core.seeds import MAX_SEED_VALUE
 from ..evaluation.interactions import KINDS
 from ..evaluation.splits import SPLITS
 from ..io.inputs import Inputs
-from ..models.base import KnockoutModel
-from ..models.baselines import baseline_predictions
-from ..models.per_target import for_targets
+from ..models.base import KnockoutModel, Prediction
+from ..models.joint import for_task
+from ..models.profile_baselines import all_baselines
 from ..storage.run_folder import check_folder, writing
 from .fit_result import FitResult, in_units, make_task, predict_with
 from .origin import describe_origin
@@ -88,16 +88,19 @@ def _train(
         warnings.warn(line, stacklevel=3)
     table = ready.table
     task = make_task(inputs.graph, inputs.knowledge, table, options.seed)
+    model, rows = for_task(unfitted, task, table.targets), table.predicted_rows
 
     run.say("fitting the baselines")
-    baselines = baseline_predictions(task, run.stage("baselines"))
-    restored = {name: in_units(table, baselines.pop(name)) for name in list(baselines)}
+    baselines = all_baselines(task, rows, run.stage("baselines"))
+    restored = {
+        name: table.expanded(in_units(table, baselines.pop(name))) for name in list(baselines)
+    }
     table = replace(table, baselines=restored)
 
     run.say("fitting the model")
-    model = for_targets(unfitted, len(table.targets))
     model.fit(task, run.stage("fit", 0.5 if options.refit else 1))
     run.say(*getattr(model, "summary", []))
+    scored = predict_with(model, table, table.genotypes.take(rows))
 
     connected = np.zeros(task.num_genes, bool)
     for store in inputs.graph.edge_stores:
@@ -112,7 +115,7 @@ def _train(
         terms=inputs.terms,
         connected=connected,
         evaluator=table,
-        scored=predict_with(model, table, table.genotypes),
+        scored=Prediction(*(x if x is None else table.expanded(x) for x in scored)),
         scores=Scores(
             split=ready.split, seed=options.seed, refit=False, summary=summary, warnings=doubts
         ),

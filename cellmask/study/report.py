@@ -41,8 +41,8 @@ class Scores(dict):
         lines = [table.to_string(float_format="{:.3f}".format, formatters=shown, na_rep="-")]
         if (targets := self.get("targets")) and "pearson_delta" in table:
             lines.append(
-                f"pearson_delta, pearson_centred and discrimination are means over {self['test']['n']:,} "
-                f"test genotypes, and the others over {len(targets):,} targets."
+                f"pearson_delta, pearson_centred and discrimination are means over "
+                f"{self['test']['n']:,} test genotypes, and the rest over {len(targets):,} targets."
             )
         elif targets:
             lines.append(f"These are means over {len(targets)} targets.")
@@ -75,7 +75,7 @@ def verdict(found: dict[str, Any]) -> str:
 
 
 def _leads(targets: dict[str, Any]) -> str:
-    "On how many targets the model has a higher r than every baseline, and where it clearly has not."
+    "On how many targets the model has a higher r than every baseline, and where it trails."
     tests = {name: x["test"] for name, x in targets.items()}
     gaps = [
         test["model"]["pearson"] - max(x["pearson"] or 0 for x in test["baselines"].values())
@@ -83,7 +83,8 @@ def _leads(targets: dict[str, Any]) -> str:
         if test["model"]["pearson"] is not None
     ]
     which = "targets" if len(gaps) == len(tests) else "targets that can be scored"
-    said = f"By r, it leads every baseline on {sum(gap > 0 for gap in gaps):,} of {len(gaps):,} {which}"
+    said = "By r, it leads every baseline on "
+    said += f"{sum(gap > 0 for gap in gaps):,} of {len(gaps):,} {which}"
     lost = [
         name for name, test in tests.items() if test.get("margin") and test["margin"]["high"] < 0
     ]
