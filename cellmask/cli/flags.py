@@ -43,7 +43,7 @@ def _add_fit(command: argparse.ArgumentParser) -> None:
         metavar="[NAME=]FILE",
         help="a gene network; repeat for more",
     )
-    add("--table", action="append", metavar="FILE", help="genotypes and values; repeat for more")
+    add("--table", action="append", metavar="FILE", help="a table or .h5ad cells; repeat for more")
     add("--organism", choices=["human", "yeast"], help="add its networks, annotations and names")
     add("--dataset", choices=_DATASETS, help="a published study; other inputs are added to it")
     add("--out", metavar="DIR", help="the run folder; a killed run resumes from it")
@@ -58,6 +58,7 @@ def _add_fit(command: argparse.ArgumentParser) -> None:
     add("--sd", action="append", metavar="COL", help="standard deviations; one for each target")
     add("--n", action="append", metavar="COL", help="numbers of measurements, or starting reads")
     add("--batch", action="append", metavar="COL", help="plates, each scaled by its own controls")
+    add("--layer", metavar="NAME", help="the layer of the cells, or raw (default: X)")
     add("--wild-type", type=float, metavar="X", help="its value, if the table does not show it")
     add("--positive", metavar="WORD", help="the word that counts as 1 in a target of two words")
     add("--controls", action="append", metavar="NAME", help="a name or pattern that means no gene")

@@ -121,14 +121,14 @@ def _kept(obs: pd.DataFrame, where: Mapping[str, Any]) -> np.ndarray:
     keep = np.ones(len(obs), bool)
     for name, wanted in where.items():
         texts = _texts(obs, [name])
-        words = [
-            cell_text(word) for word in (wanted if pd.api.types.is_list_like(wanted) else [wanted])
-        ]
-        if absent := [word for word in words if word not in texts.categories]:
+        words = [cell_text(word).casefold() for word in pd.Series(wanted, dtype=object)]
+        held = texts.categories.str.casefold()
+        if not set(words) <= set(held):
             raise ValueError(
-                f"`where=`: {name!r} is never {absent[0]!r}, but {few(texts.categories)}"
+                f"`where=` finds no cell with {wanted!r} in {name!r}, "
+                f"which holds {few(texts.categories, 20)}"
             )
-        keep &= texts.isin(words)
+        keep &= held.isin(words)[texts.codes]
     if not keep.any():
         raise ValueError(f"no cell is left by `where={where}`" if where else "there are no cells")
     return np.flatnonzero(keep)
@@ -187,7 +187,8 @@ def read_cell_labels(
     if not (options := [named["genes"]] if named["genes"] else options):
         raise ValueError(
             "no column of `obs` is known to hold the knocked-out genes; name one with `genes=`. "
-            f"The columns are: {few(shared, 20) or 'none'}"
+            f"The columns are: {few(shared, 20) or 'none'}. If each row is a knockout's profile, "
+            'fit with `layout="rows"`'
         )
     used = {name for names in (*named.values(), *options) for name in names}
     tables = [m.obs(lambda x: x in used or bool(CONTEXT.fullmatch(plain(x)))) for m in matrices]

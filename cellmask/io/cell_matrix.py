@@ -9,7 +9,7 @@ __all__ = ['BLOCK_VALUES', 'COUNTS_PER_CELL', 'LARGEST_LOG', 'Block', 'CellMatri
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,22 +22,15 @@ BLOCK_VALUES = 2**20  # Large enough to hide Python's overhead; the work on it t
 COUNTS_PER_CELL = 1e4
 LARGEST_LOG = 50  # No cell has 2 ** 50 molecules of a gene
 
-# %% ../../nbs/io/42_cell_matrix.ipynb #740ade20
-class Block(NamedTuple):
-    "Part of a matrix of cells."
-
-    cells: slice  # Positions among the cells that were asked for
-    genes: slice
-    values: sp.csr_array
+Block = tuple[slice, slice, sp.csr_array]  # Some of the chosen cells, some genes, and their values
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #a709ee11
 def _in_memory(adata: Any, layer: str | None) -> tuple[Any, pd.DataFrame]:
     "The chosen matrix of an AnnData, and the table of its genes."
     found = {None: (adata, None)} | {name: (adata, name) for name in adata.layers}
-    if adata.raw is not None and "raw" in found:
-        found |= {"raw/X": (adata.raw, None), "layers/raw": found.pop("raw")}
-    elif adata.raw is not None:
-        found["raw"] = adata.raw, None
+    if adata.raw is not None:
+        found |= {"layers/raw": found.pop("raw")} if "raw" in found else {}
+        found["raw/X" if "layers/raw" in found else "raw"] = adata.raw, None
     if layer not in found:
         raise ValueError(f"`layer` must be one of {list(found)}, got {layer!r}")
     owner, name = found[layer]
@@ -60,7 +53,7 @@ class CellMatrix:
                 "`cells` must be an AnnData, the path of an .h5ad file, or a list of them, got "
                 f"{type(source).__name__}"
             )
-        self.name = str(source) if is_path else "the AnnData"
+        self.name = os.path.basename(source) if is_path else "the AnnData"
         self.adata = None if is_path else source
         self.matrix: Any
         if is_path or (source.isbacked and layer not in list(source.layers)):
@@ -74,11 +67,7 @@ class CellMatrix:
             self.matrix = self.matrix.T if self.by_columns else self.matrix
             self.line_length = self.matrix.size / max(self.matrix.shape[0], 1)
         self.columns = self.matrix.columns() if is_path else list(map(str, source.obs))
-
-    def __len__(self) -> int:
-        if self.adata is not None:
-            return len(self.adata)
-        return self.matrix.shape[self.by_columns]
+        self.size = self.matrix.shape[self.by_columns] if is_path else len(source)
 
     def obs(self, wanted: Callable[[str], bool]) -> pd.DataFrame:
         "The columns of `obs` whose names are `wanted`."
@@ -93,19 +82,15 @@ class CellMatrix:
             stored = isinstance(self.matrix, StoredMatrix)
             readers = self.matrix.readers(stack) if stored else None
             for start in range(0, len(lines), step):
-                some = lines[start : start + step]
-                rows, order = np.unique(some, return_inverse=True)
+                some = slice(start, start + step)
+                rows, order = np.unique(lines[some], return_inverse=True)
                 found = self.matrix.read(readers, rows) if stored else self.matrix[rows]
-                if sp.issparse(found):
-                    found = found.data, found.indices, found.indptr
                 block = self._checked(found, len(rows))
-                yield (
-                    slice(start, start + step),
-                    block if np.array_equal(rows, some) else block[order],
-                )
+                yield some, block if np.array_equal(rows, lines[some]) else block[order]
 
     def _checked(self, found: Any, rows: int) -> sp.csr_array:
-        "Dense rows, or the three arrays of sparse ones, as float64 with no repeated entry."
+        "Rows in any form, as float64 with no repeated entry."
+        found = (found.data, found.indices, found.indptr) if sp.issparse(found) else found
         if not isinstance(found, tuple):
             return sp.csr_array(np.asarray(found, np.float64))
         try:
@@ -122,10 +107,10 @@ class CellMatrix:
         picked = getattr(self.matrix, "picked", None)
         rows = cells if picked is None else picked[cells]
         if not self.by_columns:
-            yield from (Block(some, slice(None), block) for some, block in self._lines(rows))
+            yield from ((some, slice(None), block) for some, block in self._lines(rows))
         elif len(rows):
             for some, block in self._lines(np.arange(len(self.var))):
-                yield Block(slice(None), some, block.T.tocsr()[rows])
+                yield slice(None), some, block.T.tocsr()[rows]
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #cd980649
 def _are_counts(values: np.ndarray) -> bool:
@@ -134,14 +119,15 @@ def _are_counts(values: np.ndarray) -> bool:
 # %% ../../nbs/io/42_cell_matrix.ipynb #7b68db4e
 def holds_counts(matrix: CellMatrix, cells: np.ndarray) -> bool | None:
     "Whether these cells hold counts, and not logarithms; `None` if all is 0."
-    first = next((b.values.data for b in matrix.blocks(cells) if b.values.data.any()), None)
-    if first is not None and first.min() >= 0 and not _are_counts(first):
-        if np.isfinite(largest := first.max()) and largest > LARGEST_LOG:
-            raise ValueError(
-                f"{matrix.name} holds values up to {largest:,.1f}, which are neither whole counts "
-                "nor logarithms; name the counts with `layer=`, or apply `scanpy.pp.log1p` first"
-            )
-    return None if first is None else _are_counts(first)
+    first = next((x.data for _, _, x in matrix.blocks(cells) if x.data.any()), None)
+    if first is None or _are_counts(first):
+        return None if first is None else True
+    if first.min() >= 0 and LARGEST_LOG < first.max() < np.inf:
+        raise ValueError(
+            f"{matrix.name} holds values up to {first.max():,.1f}, which are neither whole counts "
+            "nor logarithms; name the counts with `layer=`, or apply `scanpy.pp.log1p` first"
+        )
+    return False
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #72643cd7
 def log_expression(
@@ -150,18 +136,16 @@ def log_expression(
     counts: bool,  # From `holds_counts`
 ) -> Iterator[Block]:
     "The log expression of these cells."
-    totals = np.zeros(len(cells))
     if counts and matrix.by_columns:  # No block holds a whole cell, so this takes a pass of its own
-        for block in matrix.blocks(cells):
-            totals += block.values.sum(1)
-    for block in matrix.blocks(cells):
-        values = block.values.data
+        totals: Any = sum(block.sum(1) for _, _, block in matrix.blocks(cells))
+    for some, genes, block in matrix.blocks(cells):
+        values = block.data
         if not np.isfinite(values).all():
             raise ValueError(f"{matrix.name} holds {values[~np.isfinite(values)][0]} as expression")
         if counts:
             if not _are_counts(values):
                 raise ValueError(f"{matrix.name} holds counts for some cells, but not for all")
-            total = totals if matrix.by_columns else block.values.sum(1)
-            values *= (COUNTS_PER_CELL / total.clip(min=1)).repeat(np.diff(block.values.indptr))
+            total = totals if matrix.by_columns else block.sum(1)
+            values *= (COUNTS_PER_CELL / total.clip(min=1)).repeat(np.diff(block.indptr))
             np.log1p(values, out=values)
-        yield block
+        yield some, genes, block

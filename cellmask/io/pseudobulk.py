@@ -33,7 +33,7 @@ class _Cells:
         self.matrices, self.labels = matrices, labels
         self.genes = measured_names(matrices[0].var, labels.names)
         self.places = [self._places(matrix) for matrix in matrices]
-        self.starts = np.cumsum([0, *map(len, matrices)])
+        self.starts = np.cumsum([0, *(matrix.size for matrix in matrices)])
         every = self._by_matrix(np.ones(len(labels.cells), bool))
         kinds = {holds_counts(matrix, rows): matrix.name for matrix, rows, *_ in every}
         if True in kinds and False in kinds:
@@ -46,18 +46,11 @@ class _Cells:
         ours, theirs = first.var.index, matrix.var.index
         if ours.equals(theirs):
             return np.arange(len(ours))
-        if (
-            len(odd := ours.symmetric_difference(theirs))
-            or ours.has_duplicates
-            or theirs.has_duplicates
-        ):
-            cause = (
-                f"only one has {few(map(str, odd))}"
-                if len(odd)
-                else "their repeated names cannot be paired"
-            )
+        odd = few(map(str, ours.symmetric_difference(theirs)))
+        if odd or ours.has_duplicates or theirs.has_duplicates:
             raise ValueError(
-                f"{first.name} and {matrix.name} must measure the same genes, but {cause}"
+                f"{first.name} and {matrix.name} must measure the same genes, but "
+                + (f"only one has {odd}" if odd else "their repeated names cannot be paired")
             )
         return ours.get_indexer(theirs)
 
@@ -143,11 +136,8 @@ def _summary(source: _Cells, controls: _Sums, cells: np.ndarray) -> list[str]:
         *source.labels.summary,
         f"{count(len(cells), 'profile')}, each from {cells.min():,} to {cells.max():,} cells",
     ]
-    var = source.matrices[0].var
-    if len(renamed := source.genes[source.genes != var.index]):
-        lines.append(
-            f"renamed {count(len(renamed), 'gene')}, by symbol or as a repeat: {few(renamed)}"
-        )
+    if len(new := source.genes[source.genes != source.matrices[0].var.index]):
+        lines.append(f"renamed {count(len(new), 'gene')}, by symbol or as a repeat: {few(new)}")
     if len(m := controls.cells.sum((0, 2))) > 1:
         lines.append(
             f"compared the cells with the controls of their batch, in {np.count_nonzero(m):,} of "

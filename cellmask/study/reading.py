@@ -14,16 +14,18 @@ import pandas as pd
 
 from ..core.genotypes import from_matrix, join_names
 from ..datasets.organisms import ORGANISMS, credit_lines, with_organism
+from ..io.cell_tables import average_cells
 from ..io.inputs import Inputs, read_inputs
 from ..io.options import READING
 
 # %% ../../nbs/study/05_reading.ipynb #903f3cc1
-READING_KEYWORDS = ("networks", "table", "organism", *READING)
+READING_KEYWORDS = ("networks", "table", "organism", "layer", *READING)
 
 # %% ../../nbs/study/05_reading.ipynb #2fa1b5ca
 def read_study(arguments: dict[str, Any], progress: bool = True) -> Inputs:
     "The inputs that these arguments of `fit` name. Its other arguments are ignored."
     given = {"networks": None} | {k: x for k, x in arguments.items() if k in READING_KEYWORDS}
+    given = average_cells(given, progress)
     if (organism := given.pop("organism", None)) is None:
         return read_inputs(**given)
     inputs = read_inputs(**with_organism(organism, given, progress))
@@ -32,7 +34,7 @@ def read_study(arguments: dict[str, Any], progress: bool = True) -> Inputs:
 
 # %% ../../nbs/study/05_reading.ipynb #484a602a
 def read_knockouts(
-    table: Any,  # Genotypes and their measured values: a path or DataFrame, or a list of them
+    table: Any,  # Genotypes and their values, or cells: a path, DataFrame or AnnData, or a list
     networks: Any = None,  # As for `fit`. They help to tell genes from other text
     **keywords: Any,  # Those of `fit` that concern its files, such as `target=` or `where=`
 ) -> pd.DataFrame:  # `genotype`, `target`, `value`, `se` and `n`
