@@ -22,8 +22,8 @@ from cellmask.core.genotypes import (
     from_rows,
     keys_of,
 )
-from ..io.columns import count, few
 from ..io.knockouts import read_genotypes
+from ..io.messages import count, few
 from ..io.names import Resolver
 
 # %% ../../nbs/study/15_candidates.ipynb #ed06680a

@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 
 from ..core.checks import check_choice, check_int
 from ..core.genotypes import Genotypes, from_matrix, join_names, to_matrix
-from ..io.columns import cell_text
 from ..io.knockouts import read_genotypes
+from ..io.values import cell_text
 from ..models.per_target import PerTarget
 from .fit_result import FitResult
 from .frames import common_names

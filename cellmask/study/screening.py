@@ -20,7 +20,7 @@ from tqdm import tqdm
 
 from ..core.checks import check_int
 from ..core.genotypes import MAX_GENOTYPES, Genotypes, from_rows, of_size
-from ..io.columns import few
+from ..io.messages import few
 from .candidates import Candidates
 from .fit_result import FitResult
 from .frames import prediction_frame, size_cautions
