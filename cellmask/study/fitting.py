@@ -190,7 +190,7 @@ def fit(
         inputs, origin = _read(given, run), describe_origin(given)
         ready = prepare(inputs, options)
         with nullcontext() if folder is None else writing(folder, overwrite, resume=True):
-            ready, unfitted = resume(folder, inputs, options, ready, model, run, overwrite)
+            inputs, ready, unfitted = resume(folder, inputs, options, ready, model, run, overwrite)
             result = _train(inputs, ready, options, unfitted, run)
             result = _finish(score(result, _notes(notes, networks)), origin, options.refit, run)
             if folder is not None:

@@ -8,6 +8,8 @@ __all__ = ['call_content', 'resume']
 # %% ../../nbs/study/28_resuming.ipynb #eb252d25
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
 import numpy as np
 
@@ -34,6 +36,17 @@ def call_content(inputs: Inputs, options: FitOptions, model: KnockoutModel | Non
     return arrays, asdict(options) | described | {"graph": graph}
 
 # %% ../../nbs/study/28_resuming.ipynb #665e2fb1
+def _in_fixed_order(inputs: Inputs) -> Inputs:
+    def key(*arrays: Any) -> list[int]:
+        present = [np.ascontiguousarray(array) for array in arrays if array is not None]
+        return [-present[0].size, *map(crc32, present)]
+
+    graph, sets = inputs.gene_graph, inputs.knowledge.items()
+    links = sorted(graph.relations.items(), key=lambda r: key(r[1].edge_index, r[1].edge_weight))
+    knowledge = dict(sorted(sets, key=lambda source: key(source[1].indices, source[1].data)))
+    return replace(inputs, gene_graph=replace(graph, relations=dict(links)), knowledge=knowledge)
+
+# %% ../../nbs/study/28_resuming.ipynb #f3a34f85
 def resume(
     folder: Path | None,  # Locked. `None` without `out=`, and on every rank but the first
     inputs: Inputs,
@@ -42,16 +55,18 @@ def resume(
     model: KnockoutModel | None,  # As it was passed to `fit`
     run: Run,
     overwrite: bool,
-) -> tuple[Prepared, KnockoutModel]:
-    "Give `run` its checkpoint. An unfinished run keeps the model and scales that it began with."
-    begun = {}
+) -> tuple[Inputs, Prepared, KnockoutModel]:
+    "Give `run` its checkpoint. An unfinished run keeps the order, model and scales it began with."
+    begun, ordered = {}, _in_fixed_order(inputs)
     if folder is not None:
         call = call_content(inputs, options, model)
         begun = upgrade_checkpoint(folder / CHECKPOINT, call, model is None, overwrite)
+        call = call_content(ordered, options, model)
         fingerprint = begun.get("fingerprint") or content_digest(*call)
         run.checkpoint = Checkpoint(folder / CHECKPOINT, fingerprint, overwrite)
     begun = run.ranks.broadcast(begun)
     if "targets" in begun:
         table = replace(ready.table, scales=tuple(map(scale_from, begun["targets"])))
         ready = replace(ready, table=table, summary=[], warnings=[])
-    return ready, BUILT_IN[begun["model"]]() if "model" in begun else or_default(model)
+    unfitted = BUILT_IN[begun["model"]]() if "model" in begun else or_default(model)
+    return inputs if begun else ordered, ready, unfitted
