@@ -181,5 +181,6 @@ class Loop:
         if stored and found and not abs((found["rmse"] or 0) - stored) <= 1e-3 * self.target_std:
             raise ValueError(
                 f"the checkpoint is of another model: its validation error was {stored:.3g}, which "
-                "`model=` does not reproduce; pass the same model, or choose another folder"
+                "`model=` does not reproduce; pass the same model, or choose another folder. "
+                "Another kind of processor can also cause this, as it may give other features"
             )
