@@ -137,7 +137,7 @@ def _finish(result: FitResult, origin: dict[str, Any], refit: bool, run: Run) ->
 # %% ../../nbs/study/30_fitting.ipynb #a3900a7c
 def fit(
     networks: Any = None,  # A path, DataFrame or graph, a list of them, or a dict by name
-    table: Any = None,  # Genotypes and their measured values: a path or DataFrame, or a list
+    table: Any = None,  # Genotypes and values, or cells: a path, DataFrame or AnnData, or a list
     *,
     organism: str | None = None,  # `"human"` or `"yeast"`: add its networks, annotations and names
     out: str | os.PathLike[str] | None = None,  # The run folder. With it, a killed run resumes
@@ -151,6 +151,7 @@ def fit(
     sd: Any = None,  # The column of standard deviations, by which replicates are weighted
     n: Any = None,  # The column of numbers of measurements, or of each guide's starting reads
     batch: Any = None,  # The column of plates or batches; each is scaled by its own controls
+    layer: str | None = None,  # For cells: a key of `layers`, or "raw"; by default `X`
     wild_type: float | None = None,  # The wild type's value, if the table does not show it
     positive: Any = None,  # The word that counts as 1 in a target of two words
     target_kind: str | None = None,  # "fitness", "additive", "curve", "interaction" or "binary"
