@@ -17,6 +17,7 @@ import torch
 from torch_geometric.data import HeteroData
 
 from ..core.genotypes import GenotypeIndex, Genotypes, from_rows, keys_of, pick
+from ..core.prior import Prior
 from ..evaluation.interactions import expected
 from ..evaluation.splits import gene_hashes
 from .relations import Relation, relations_of
@@ -44,6 +45,7 @@ class Task:
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)  # What `shared` has computed
     se: np.ndarray | None = None  # The standard errors of `y`, `[G, Y]`; NaN where unknown
     target_genes: np.ndarray | None = None  # If targets are genes: their ids or -1, `[Y]`
+    prior: Prior | None = None  # Numbers that were known before the study
 
     @property
     def num_genes(self) -> int:
@@ -152,6 +154,12 @@ class Labels:
     def multiple(self) -> bool:
         "Whether some row knocks out several genes."
         return bool((self.genotypes.counts > 1).any())
+
+    def subset(self, rows: np.ndarray) -> "Labels":
+        "The labels where `rows` is True."
+        genotypes = self.genotypes.take(np.flatnonzero(rows))
+        precision = None if self.precision is None else self.precision[rows]
+        return replace(self, genotypes=genotypes, values=self.values[rows], precision=precision)
 
     def precision_of(self, genotypes: Genotypes) -> np.ndarray:
         "The precision of some genotypes, `[G]`; 1 where it is not known."

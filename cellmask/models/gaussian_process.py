@@ -22,6 +22,7 @@ from .kernel.calibration import Calibration, raw_estimates
 from .kernel.folds import Training, asks_about_new_genes
 from .kernel.genes import GeneKernel, gene_kernel
 from .kernel.influence import effect_table, row_effects
+from .kernel.prior_features import PriorFeatures
 from .kernel.target_fit import TargetFit
 from ..training.run import Run
 
@@ -33,8 +34,9 @@ def _of_genes(values: np.ndarray, singles: Genotypes) -> np.ndarray:
 class GaussianProcessModel:
     "A Gaussian process on the genes' links, annotations and features, with terms for pairs."
 
-    supports = frozenset({"targets", "knowledge"})
+    supports = frozenset({"targets", "knowledge", "prior"})
     part_names: tuple[str, ...] = ("Gaussian process",)
+    _prior: PriorFeatures | None = None
     plain = False  # True in the baselines: kernel ridge regression on the same rows
 
     def __init__(
@@ -63,6 +65,7 @@ class GaussianProcessModel:
         self._new_genes = self._new_genes if refit else asks_about_new_genes(task)
         training = Training(task, self.rank, self.plain, self._new_genes)
         self._kernel, self._labels = gene_kernel(task), training.labels
+        self._prior = training.fitter.prior
         if not refit:
             self._settings = training.tune(self.steps, run.out_of_time)
         self._fits = training.fits(self._settings)
@@ -146,15 +149,19 @@ class GaussianProcessModel:
         "The principal components of the genes' links, annotations and features, `[N, 64]` at most."
         return self._kernel.embeddings
 
+    def _slope(self, genotype: Genotypes, target: int) -> float:
+        "How far a unit of the fit's value moves the prediction: 1, unless that is a probability."
+        line, mean = self._calibrations[target].line, self._kernel_part(genotype)[0, 0, target, 0]
+        return line[0] * mean * (1 - mean) if len(line) else 1.0
+
     def _effects(self, genotype: Genotypes, target: int) -> np.ndarray:
-        fit, line = self._fits[target], self._calibrations[target].line
-        effects = row_effects(
-            self._kernel, self._labels[target], fit, self._settings[target], genotype
-        )
-        if len(line):  # On the scale of the probability, by its slope there
-            probability = self._kernel_part(genotype)[0, 0, target, 0]
-            effects *= line[0] * probability * (1 - probability)
-        return effects
+        fit = self._labels[target], self._fits[target], self._settings[target]
+        return row_effects(self._kernel, *fit, genotype) * self._slope(genotype, target)
+
+    def prior_effects(self, genotype: Genotypes, target: int = 0) -> np.ndarray | float:
+        "How far each column of the prior moves the Gaussian process's prediction, `[C]`; or 0."
+        measured = self._labels[target].index.find(from_rows(genotype.genes[:, None])) >= 0
+        return self._fits[target].prior_effects(genotype, measured) * self._slope(genotype, target)
 
     def influences(
         self, genotype: Genotypes, target: int = 0
@@ -178,29 +185,28 @@ class GaussianProcessModel:
     def state(self) -> State:
         "The kernel's rows, the training labels, what was tuned, and a few numbers for each gene."
         rows, kernel = self._kernel.state()
+        rows |= prefixed("prior", self._prior.arrays()) if self._prior else {}
         arrays = prefixed("kernel", rows) | {"settings": self._settings, "singles": self._singles}
-        facts: dict[str, Any] = {"kernel": kernel, "new_genes": self._new_genes, "labels": []}
+        plain: dict[str, Any] = {"kernel": kernel, "new_genes": self._new_genes, "labels": []}
         for j, (line, levels) in enumerate(self._calibrations):
-            labels, known = self._labels[j].state()
-            arrays |= prefixed(f"labels/{j}", labels) | prefixed(
-                f"fits/{j}", self._fits[j].arrays()
-            )
-            arrays |= {f"line/{j}": line, f"levels/{j}": levels}
-            facts["labels"].append(known)
-        return arrays, facts
+            labels, described = self._labels[j].state()
+            arrays |= prefixed(f"labels/{j}", labels) | {f"line/{j}": line, f"levels/{j}": levels}
+            arrays |= prefixed(f"fits/{j}", self._fits[j].arrays())
+            plain["labels"].append(described)
+        return arrays, plain
 
     def load_state(self, state: State, device: torch.device) -> None:
         "Become the model that gave `state`."
-        arrays, facts = state
-        self._kernel = GeneKernel.from_state((section("kernel", arrays), facts["kernel"]))
+        arrays, plain = state
+        self._kernel = GeneKernel.from_state((section("kernel", arrays), plain["kernel"]))
+        self._prior = PriorFeatures(**own) if (own := section("kernel/prior", arrays)) else None
         self._settings, self._singles = arrays["settings"], arrays["singles"]
-        self._new_genes, self._labels, self._fits, self._calibrations = (
-            facts["new_genes"],
-            [],
-            [],
-            [],
-        )
-        for j, known in enumerate(facts["labels"]):
-            self._labels.append(Labels.from_state((section(f"labels/{j}", arrays), known)))
-            self._fits.append(TargetFit.from_arrays(section(f"fits/{j}", arrays), self._labels[j]))
+        self._new_genes = plain["new_genes"]
+        self._labels, self._fits, self._calibrations = [], [], []
+        for j, described in enumerate(plain["labels"]):
+            labels = Labels.from_state((section(f"labels/{j}", arrays), described))
+            self._labels.append(labels)
+            self._fits.append(
+                TargetFit.from_arrays(section(f"fits/{j}", arrays), labels, self._prior)
+            )
             self._calibrations.append(Calibration(arrays[f"line/{j}"], arrays[f"levels/{j}"]))

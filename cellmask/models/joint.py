@@ -25,6 +25,7 @@ from .gaussian_process import GaussianProcessModel
 from .kernel.genes import GeneKernel, gene_kernel
 from .kernel.influence import effect_table
 from .kernel.joint_fit import JointFit, fit_jointly
+from .kernel.prior_features import with_prior_source
 from .kernel.smoothing import Rows, TargetGenes
 from .per_target import for_targets
 from .stack import StackedModel
@@ -97,6 +98,7 @@ class JointModel:
 
     def fit(self, task: Task, run: Run) -> None:
         "Learn from the training rows. The validation labels are not read."
+        task = with_prior_source(task)
         self._kinds, self._levels = np.array(task.kinds), wild_type_levels(task)
         rows, known = _training_rows(task, self._levels), (gene_kernel(task), TargetGenes.of(task))
         options = task.hashes, self.model.steps, run.out_of_time

@@ -15,9 +15,10 @@ from ...core.genotypes import Genotypes, genes_in, row_sums, splitmix64
 from ..base import Labels, Task
 from .design import Basis
 from .genes import gene_kernel, principal_components
+from .prior_features import prior_features
 from .regression import default_settings
 from .swaps import nearest_genes
-from .target_fit import Fitter, TargetFit, subset
+from .target_fit import Fitter, TargetFit
 from .tuning import Trial, held_out, precision_power, tempered, tune
 
 # %% ../../../nbs/models/kernel/07_folds.ipynb #3616b3ff
@@ -56,7 +57,8 @@ class Training:
             )
             if (self.genotypes.counts == 2).any() and len(rows) <= LARGE_TABLE:
                 nearest = task.shared(("nearest", key), lambda: nearest_genes(knowledge, genes))
-        self.fitter = Fitter(basis, knowledge, 0 if plain else rank // 4, nearest)
+        profile_rank, prior = 0 if plain else rank // 4, prior_features(task)
+        self.fitter = Fitter(basis, knowledge, profile_rank, nearest, prior, self.hashes)
         self._start, self._new_genes = default_settings(basis, float(not plain)), new_genes
         for j, labels in enumerate(self.labels):
             if labels.precision is not None:
@@ -73,7 +75,7 @@ class Training:
         if len(labels.values) > TUNING_ROWS:
             keys = splitmix64(splitmix64(self.hashes))[labels.genotypes.genes]
             highest = np.maximum.reduceat(keys, labels.genotypes.starts)
-            labels = subset(labels, highest <= np.partition(highest, TUNING_ROWS)[TUNING_ROWS])
+            labels = labels.subset(highest <= np.partition(highest, TUNING_ROWS)[TUNING_ROWS])
         folds = held_out(
             labels.genotypes, self.hashes, 8 if labels.multiple else 5, self._new_genes
         )
@@ -108,7 +110,7 @@ class Training:
         for held in held_out(self.genotypes, self.hashes, count, self._new_genes):
             if room <= 0 or stop():
                 return
-            rest = [subset(x, ~held[rows]) for x, rows in zip(self.labels, known.T, strict=True)]
+            rest = [x.subset(~held[rows]) for x, rows in zip(self.labels, known.T, strict=True)]
             rest = [x if len(x.values) else y for x, y in zip(rest, self.labels, strict=True)]
             rows = np.flatnonzero(held)[:: held.sum() // HELD_ROWS + 1]
             room -= held.sum()

@@ -30,7 +30,7 @@ def row_effects(
     "How far each training row moves one prediction."
     basis = Basis(kernel, np.union1d(np.flatnonzero(fit.counts), genotype.genes))
     out, step = np.zeros(len(labels.values)), 0
-    rows, values, prior = np.arange(len(out)), as_singles(labels), fit.genes
+    rows, values, prior = np.arange(len(out)), as_singles(labels, fit.gene_prior), fit.genes
     if fit.pairs is not None and genotype.counts[0] > 1:
         rows, prior, step = np.flatnonzero(labels.genotypes.counts > 1), fit.pairs, 1
         values = labels.values[rows] - fit.curve(labels.genotypes.take(rows))

@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['BLOCKS', 'PAIR_GROUPS', 'PAIR_VARIANCES', 'MAGNITUDES', 'MOST_SUPPORT', 'Posterior', 'Regression', 'default_settings',
-           'gene_regression', 'pair_regression']
+           'gene_regression', 'unit_length', 'pair_regression']
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #b157b98a
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
@@ -43,6 +44,16 @@ class Posterior:
         if self.factors.size:
             f = f + pair_values(genotypes, self.factors, self.partners)
         return self.value(f, self.magnitude(genotypes))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        "For a model's `state`."
+        arrays = {name: x for name, x in vars(self).items() if isinstance(x, np.ndarray)}
+        return arrays | {"numbers": np.array([self.centre, self.spread, self.strength])}
+
+    @classmethod
+    def of(cls, numbers: np.ndarray, **arrays: Any) -> "Posterior":
+        "The inverse of `arrays`."
+        return cls(*numbers.tolist(), **arrays)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #25d45ddc
 BLOCKS = ("knowledge", "effects", "profile")
@@ -181,9 +192,13 @@ def gene_regression(
     return Regression(basis, genotypes, values, replace(prior, magnitudes=magnitudes), precision)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #4526b1c6
+def unit_length(block: np.ndarray, basis: Basis) -> np.ndarray:
+    "A block of factors, scaled so that the basis's genes have rows of mean squared length 1."
+    return block / (np.sqrt(np.square(block[basis.genes]).sum(1).mean()) or 1)
+
+# %% ../../../nbs/models/kernel/02_regression.ipynb #15a3dcc5
 def _with_factors(prior: Posterior, basis: Basis, *blocks: np.ndarray) -> Posterior:
-    lengths = [np.sqrt(np.square(block[basis.genes]).sum(1).mean()) or 1 for block in blocks]
-    factors = np.hstack([block / length for block, length in zip(blocks, lengths, strict=True)])
+    factors = np.hstack([unit_length(block, basis) for block in blocks])
     ranks = np.array([block.shape[1] for block in blocks])
     return replace(prior, factors=factors.astype(np.float32), ranks=ranks)
 
