@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['JOINT_ROWS', 'thin_targets', 'fits_jointly', 'wild_type_levels', 'JointModel', 'for_task', 'for_state']
 
-# %% ../../nbs/models/16_joint.ipynb #cd45ce32
-from copy import copy
+# %% ../../nbs/models/16_joint.ipynb #f5d80cf1
+from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
@@ -234,9 +234,10 @@ def for_task(model: KnockoutModel, task: Task, names: tuple[str, ...]) -> Knocko
     general = type(model) in (StackedModel, GaussianProcessModel)
     if general and not getattr(model, "response", False) and fits_jointly(task):
         return JointModel(model)  # type: ignore[arg-type]
-    apart = isinstance(model, GaussianProcessModel) or "targets" not in getattr(
-        model, "supports", ()
-    )
+    supports = getattr(model, "supports", ())
+    if "profiles" in supports and (task.target_genes is not None or len(names) > LARGE_TARGETS):
+        return deepcopy(model)
+    apart = isinstance(model, GaussianProcessModel) or "targets" not in supports
     if apart and len(thin := thin_targets(task)):
         raise ValueError(
             f"{names[thin[0]]} has too few values to be fitted alone: a target needs "
@@ -248,5 +249,7 @@ def for_task(model: KnockoutModel, task: Task, names: tuple[str, ...]) -> Knocko
 
 def for_state(model: KnockoutModel, state: State, targets: int) -> KnockoutModel:
     "A copy of an unfitted model that can load a stored `state`."
+    if "profiles" in getattr(model, "supports", ()) and isinstance(state[1], dict):
+        return deepcopy(model)  # A copy for each target would have stored a list
     joint = isinstance(model, GaussianProcessModel) and "joint" in state[1]
     return JointModel(model) if joint else for_targets(model, targets)  # type: ignore[arg-type]
