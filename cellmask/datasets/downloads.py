@@ -108,6 +108,11 @@ _FILES = {  # The checksum, and the place on GitHub
         "NeptuneBio/NAIAD/340c00ed8bd6da763eb3525cd60a6fd8e705a8e6/"
         "tutorials/data/horlbeck_k562_gamma.csv",
     ),
+    "perturbench_devel.h5ad": (
+        "220998f5630c813228c8661c86dd52244b9ac87127511289af90e0d900d8429b",
+        "altoslabs/perturbench/d357dfae3b50968e800e9f5f273ff145080ae67c/"
+        "src/perturbench/data/resources/devel.h5ad",
+    ),
     "hgnc_table.tsv.gz": (
         "5501c8daf85aca6230afcf2b79653cbd94465e0fc3671edb48c7fe2f70a47623",
         "johncthomas/crispr_screen_viewer/54b6b49e1ee14fd00ed69cb9b682987620b21cd4/"

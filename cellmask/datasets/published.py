@@ -19,7 +19,7 @@ class _Dataset(NamedTuple):
     arguments: tuple[str, ...]  # Those that take the organism's files
     tables: dict[str, str]  # The study's own files, by argument
     credit: str
-    options: dict[str, str] = {}
+    options: dict[str, Any] = {}
 
 # %% ../../nbs/datasets/02_published.ipynb #d77a909f
 _FITNESS = _Dataset(
@@ -51,11 +51,18 @@ DATASETS = {
         "growth of K562 cells from: Horlbeck et al. 2018 (from NAIAD)",
         {"split": "random"},
     ),
+    "norman": _Dataset(
+        "human",
+        ("networks", "annotations"),
+        {"table": "perturbench_devel.h5ad"},
+        "cells from: Norman et al. 2019 (a cut from PerturBench); the screen activates genes",
+        {"where": {"cell_type": "k562"}, "split": "pairs"},
+    ),
 }
 
 # %% ../../nbs/datasets/02_published.ipynb #0be6ce59
 def fetch_dataset(
-    name: str,  # `"yeast"`, `"yeast-annotated"`, `"dna-repair"`, `"ifng"` or `"k562-pairs"`
+    name: str,  # "yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs" or "norman"
     *,
     cache: str | os.PathLike[str] | None = None,  # For downloads; the user's cache by default
 ) -> dict[str, Any]:  # Keyword arguments for `fit`, with the sources' credit in `notes`
