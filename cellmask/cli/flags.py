@@ -71,6 +71,7 @@ def _add_fit(command: argparse.ArgumentParser) -> None:
     add("--annotations", action="append", metavar="FILE", help="gene sets or descriptions")
     add("--drop-evidence", action="append", metavar="CODE", help="a GAF code to leave out")
     add("--features", metavar="FILE", help="a table of numbers for each gene")
+    add("--prior", action="append", metavar="[NAME=]FILE", help="an earlier screen, or its run")
     add("--min-score", type=float, metavar="S", help="STRING's lowest combined score")
     add("--directed", action="append", metavar="NAME", help="a network that has a direction")
     add("--split", choices=["genes", "pairs", "random"], help="what to hold out (default: genes)")

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..core.prior import Prior
 from .annotations import read_annotations
 from .controls import control_patterns
 from .features import read_features
@@ -28,6 +29,7 @@ from .name_files import read_synonyms
 from .names import Conventions, Resolver, number_genes
 from .networks import Networks, gather_networks
 from .options import Reading
+from .priors import join_priors, read_priors
 from .spelling import split_id
 from .text import File
 from .values import cell_text
@@ -87,6 +89,7 @@ class Inputs(Screen):
     terms: dict[str, list[str]]  # The names of those `D` columns
     summary: list[str]  # What was read, merged and skipped
     warnings: list[str]  # What may have been misread
+    prior: Prior | None = None
 
     @cached_property
     def graph(self) -> "HeteroData":
@@ -172,14 +175,17 @@ def read_inputs(
         linked.conventions = conventions
         tables.append(read_screen(source, label, linked, options))
         conventions = tables[-1].conventions
-    if gathered.numbered and (new := [gene for found in tables for gene in found.new_genes]):
+    measured = {gene.upper() for found in tables for gene in found.new_genes}
+    priors = [] if options.prior is None else read_priors(options.prior, linked, measured)
+    if gathered.numbered and (new := [gene for t in tables + priors for gene in t.new_genes]):
         raise ValueError(
             f"the graph's genes have no names, so a table must hold ids in "
             f"0..{len(gathered.given) - 1}, got {few(new)}"
         )
 
     files = [
-        [linked.genes[i] for i in t.spellings if i < len(linked)] + t.new_genes for t in tables
+        [linked.genes[i] for i in t.spellings if i < len(linked)] + t.new_genes
+        for t in tables + priors
     ]
     resolver = _numbered(gathered, *files)
     annotations = read_annotations(options.annotations, resolver, options.drop_evidence)
@@ -187,7 +193,7 @@ def read_inputs(
         resolver = _numbered(gathered, *files, annotations.new_genes)
         resolver.annotation_only = tuple(filter(resolver.has, annotations.new_genes))
     resolver.conventions = conventions
-    tables = [_renumbered(found, linked, resolver) for found in tables]
+    tables, priors = ([_renumbered(t, linked, resolver) for t in x] for x in (tables, priors))
     resolver = _as_written(resolver, tables)
 
     graph, lines = gathered.numbered_by(resolver)
@@ -197,6 +203,7 @@ def read_inputs(
         said.warnings += found.warnings
     screen = join_tables(tables, len(training), options, said)
     said.notes += _describe(graph, screen.genotypes)
+    prior = join_priors(priors, screen, said) if priors else None
     if options.features is not None:
         x, names, lines = read_features(options.features, resolver)
         graph, said.notes = graph.with_features(x, names), said.notes + lines
@@ -209,4 +216,5 @@ def read_inputs(
         terms=terms,
         summary=said.notes + lines,
         warnings=said.warnings,
+        prior=prior,
     )

@@ -40,6 +40,7 @@ class Reading:
     test_table: Any = None
     names: Any = None
     features: Any = None
+    prior: Any = None
     annotations: Any = None
     drop_evidence: str | Iterable[str] = ()
     min_score: float | None = None

@@ -16,6 +16,7 @@ from torch_geometric.data import HeteroData
 
 from ..core.archive import prefixed, section
 from ..core.genotypes import Genotypes
+from ..core.prior import Prior
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.interactions import Curve
 from ..evaluation.scales import Scale
@@ -86,6 +87,7 @@ def to_content(result: FitResult) -> State:
     )
     arrays |= prefixed("table", rows) | prefixed("baselines", baselines)
     arrays |= prefixed("adjustments", result.adjustments._asdict() if result.adjustments else {})
+    arrays |= prefixed("prior", result.prior.arrays()) if result.prior else {}
     arrays |= prefixed("model", weights) | {"graph/connected": result.connected}
     targets = [
         {"name": name, "kind": x.kind, "offset": x.offset, "unit": x.unit}
@@ -98,6 +100,7 @@ def to_content(result: FitResult) -> State:
         "targets": targets,
         "graph": graph,
         "terms": result.terms,
+        "prior": result.prior and result.prior.names,
         "resolver": result.resolver.to_json(),
         "scores": dict(result.scores),
         "origin": result.origin,
@@ -148,6 +151,9 @@ def from_content(
         scores,
         metadata["origin"],
         adjustments=Adjustments(**own) if (own := section("adjustments", arrays)) else None,
+        prior=Prior.from_arrays(own, metadata["prior"])
+        if (own := section("prior", arrays))
+        else None,
     )
     if model is not None and result.model_name not in BUILT_IN:
         gap = abs(sample_predictions(result) - arrays["check/predicted"]).max(0)

@@ -16,6 +16,7 @@ import scipy.sparse as sp
 from torch_geometric.data import HeteroData
 
 from ..core.genotypes import Genotypes, genes_in, keys_of, pick
+from ..core.prior import Prior
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.higher_order import from_pairs
 from ..evaluation.splits import TEST, TRAIN, VAL
@@ -33,6 +34,7 @@ def make_task(
     table: Evaluator,
     seed: int,
     refit: bool = False,  # Learn from every row
+    prior: Prior | None = None,
 ) -> Task:
     "What a model is given."
     y, part = (
@@ -47,7 +49,7 @@ def make_task(
     task = Task(
         graph, table.genotypes, y, part == TRAIN, part == VAL, kinds, seed, knowledge, se=se
     )
-    return replace(task, target_genes=table.target_genes)
+    return replace(task, target_genes=table.target_genes, prior=prior)
 
 
 def _units(table: Evaluator) -> np.ndarray:
@@ -108,6 +110,7 @@ class FitResult:
     scores: Scores
     origin: dict[str, Any]  # How the run was made
     adjustments: Adjustments | None = None  # Until `calibrated`, the model's values stand
+    prior: Prior | None = None
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "The study's values, in the table's units. An id past the last gene is the blank."
@@ -185,7 +188,8 @@ class FitResult:
         if self.graph is None:
             raise ValueError("a run of format 1 did not store its graph; fit it again")
         model = deepcopy(self.model)
-        task = make_task(self.graph, self.knowledge, self.evaluator, self.scores["seed"], True)
+        inputs = self.graph, self.knowledge, self.evaluator
+        task = make_task(*inputs, self.scores["seed"], refit=True, prior=self.prior)
         with torch_defaults(run.device):
             model.fit(task, run)
         return replace(self, model=model, scores=Scores(self.scores, refit=True))

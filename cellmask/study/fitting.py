@@ -25,6 +25,7 @@ from ..evaluation.splits import SPLITS
 from ..io.inputs import Inputs
 from ..models.base import KnockoutModel, Prediction
 from ..models.joint import for_task
+from ..models.prior_baseline import prior_predictions
 from ..models.profile_baselines import all_baselines
 from ..storage.run_folder import check_folder, writing
 from .fit_result import FitResult, in_units, make_task, predict_with
@@ -53,10 +54,11 @@ def _options(split: str | None, seed: int, kind: str | None, refit: bool) -> Fit
 def _check_model(model: KnockoutModel, given: dict[str, Any]) -> None:
     "Refuse a model that would ignore one of the inputs."
     name = describe_model(model)[0]
-    if "annotations" in given and "knowledge" not in getattr(model, "supports", ()):
-        raise ValueError(
-            f'{name} cannot use `annotations=`, since its `supports` lacks "knowledge"'
-        )
+    for argument, needed in (("annotations", "knowledge"), ("prior", "prior")):
+        if argument in given and needed not in getattr(model, "supports", ()):
+            raise ValueError(
+                f'{name} cannot use `{argument}=`, since its `supports` lacks "{needed}"'
+            )
 
 # %% ../../nbs/study/30_fitting.ipynb #98fca13a
 def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
@@ -68,10 +70,10 @@ def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
 # %% ../../nbs/study/30_fitting.ipynb #aaa8d509
 def _read(given: dict[str, Any], run: Run) -> Inputs:
     "Read the files, of which some must say how the genes are alike."
-    if all(given.get(name) is None for name in ("networks", "organism", "annotations", "features")):
+    if given.keys().isdisjoint(("networks", "organism", "annotations", "features", "prior")):
         raise ValueError(
             'a study needs something known about the genes: give `organism="human"` or '
-            '`organism="yeast"`, or your own `networks=`, `annotations=` or `features=`'
+            '`organism="yeast"`, or your own `networks=`, `annotations=`, `features=` or `prior=`'
         )
     inputs = read_study(given, run.verbose)
     run.say(*map(reworded, inputs.summary))
@@ -87,11 +89,12 @@ def _train(
     for line in doubts:
         warnings.warn(line, stacklevel=3)
     table = ready.table
-    task = make_task(inputs.graph, inputs.knowledge, table, options.seed)
+    task = make_task(inputs.graph, inputs.knowledge, table, options.seed, prior=inputs.prior)
     model, rows = for_task(unfitted, task, table.targets), table.predicted_rows
 
     run.say("fitting the baselines")
     baselines = all_baselines(task, rows, run.stage("baselines"))
+    baselines |= {"prior": prior_predictions(task, task.prior, rows)} if task.prior else {}
     restored = {
         name: table.expanded(in_units(table, baselines.pop(name))) for name in list(baselines)
     }
@@ -120,6 +123,7 @@ def _train(
             split=ready.split, seed=options.seed, refit=False, summary=summary, warnings=doubts
         ),
         origin={},
+        prior=inputs.prior,
     )
 
 # %% ../../nbs/study/30_fitting.ipynb #f261a577
@@ -159,6 +163,7 @@ def fit(
     names: Any = None,  # A table of gene names, such as HGNC's or SGD's, or a list of them
     features: Any = None,  # A table of numbers for each gene
     annotations: Any = None,  # Gene sets or descriptions: a path or DataFrame, or a list of them
+    prior: Any = None,  # Earlier screens: a table, `Study` or run folder, or a list or dict of them
     drop_evidence: str | Iterable[str] = (),  # GAF evidence codes to leave out
     min_score: float | None = None,  # STRING's lowest combined score
     directed: str | Iterable[str] = (),  # The networks that have a direction

@@ -17,7 +17,7 @@ import pandas as pd
 from ..core.messages import typed_command
 
 # %% ../../nbs/study/10_origin.ipynb #1d198506
-_INPUTS = ("networks", "table", "test_table", "names", "features", "annotations")
+_INPUTS = ("networks", "table", "test_table", "names", "features", "annotations", "prior")
 
 # %% ../../nbs/study/10_origin.ipynb #6c5de159
 def _shown(value: Any) -> str:

@@ -6,6 +6,7 @@
 __all__ = ['READING_KEYWORDS', 'read_study', 'read_knockouts']
 
 # %% ../../nbs/study/05_reading.ipynb #1de53aa3
+import os
 import warnings
 from typing import Any
 
@@ -16,16 +17,33 @@ from ..core.genotypes import from_matrix, join_names
 from ..datasets.organisms import ORGANISMS, credit_lines, with_organism
 from ..io.cell_tables import average_cells
 from ..io.inputs import Inputs, read_inputs
+from ..io.networks import named_sources
 from ..io.options import READING
+from ..io.table_layouts import Matrix
 
 # %% ../../nbs/study/05_reading.ipynb #903f3cc1
 READING_KEYWORDS = ("networks", "table", "organism", "layer", *READING)
 
 # %% ../../nbs/study/05_reading.ipynb #2fa1b5ca
+def _as_table(source: Any, name: str) -> Any:
+    "The measured values of a `Study` or a run folder. Any other source is a table already."
+    if isinstance(source, str | os.PathLike) and os.path.isdir(os.path.expanduser(source)):
+        from cellmask.study.results import load_study
+
+        source, name = load_study(source, device="cpu"), name or os.fspath(source)
+    if (result := getattr(source, "_result", None)) is None:
+        return source
+    table = result.evaluator
+    genotypes = join_names(table.genotypes, result.resolver.names)
+    return Matrix(name or "earlier study", genotypes, table.targets, table.measured)
+
+# %% ../../nbs/study/05_reading.ipynb #11b4ede5
 def read_study(arguments: dict[str, Any], progress: bool = True) -> Inputs:
     "The inputs that these arguments of `fit` name. Its other arguments are ignored."
     given = {"networks": None} | {k: x for k, x in arguments.items() if k in READING_KEYWORDS}
     given = average_cells(given, progress)
+    if given.get("prior") is not None:
+        given["prior"] = [{name: _as_table(x, name)} for name, x in named_sources(given["prior"])]
     if (organism := given.pop("organism", None)) is None:
         return read_inputs(**given)
     inputs = read_inputs(**with_organism(organism, given, progress))

@@ -13,6 +13,7 @@ from zlib import crc32
 
 import numpy as np
 
+from ..core.archive import prefixed
 from ..io.inputs import Inputs
 from ..models.base import KnockoutModel
 from ..storage.format import Content, content_digest
@@ -32,6 +33,7 @@ def call_content(inputs: Inputs, options: FitOptions, model: KnockoutModel | Non
     arrays |= {"ptr": np.int64(rows.indptr), "genes": np.int64(rows.indices), "y": inputs.y}
     optional = {"test": inputs.given_test, "se": inputs.se}
     arrays |= {name: array for name, array in optional.items() if array is not None}
+    arrays |= prefixed("prior", inputs.prior.arrays()) if inputs.prior else {}
     described = {"model": describe_model(or_default(model)), "genes": inputs.resolver.genes}
     return arrays, asdict(options) | described | {"graph": graph}
 
