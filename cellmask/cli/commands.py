@@ -51,9 +51,7 @@ def _with_dataset(name: str, options: dict[str, Any]) -> dict[str, Any]:
     "A published study's arguments, with the user's networks and annotations added to its own."
     found = cellmask.fetch_dataset(name)
     for key in {"networks", "annotations"} & set(found) & set(options):
-        own = found[key]
-        listed = [f"{k}={x}" for k, x in own.items()] if isinstance(own, dict) else own
-        options = options | {key: [*(listed if isinstance(listed, list) else [own]), *options[key]]}
+        options = options | {key: [found[key], *options[key]]}
     return found | options
 
 # %% ../../nbs/cli/01_commands.ipynb #c655d1e6
@@ -83,8 +81,8 @@ def _fit(
 ) -> None:
     if ("table" in options) == bool(dataset):
         raise ValueError("`fit` takes either --table or --dataset")
-    if not dry_run and "out" not in options:
-        raise ValueError("`fit` needs a run folder as --out, or else --dry-run")
+    if "out" not in options:
+        options["out"] = _new_folder(dataset or Path(options["table"][0]).name)
     for key in ("table", "target", "condition", "names", "replicate", "sd", "n", "batch"):
         if isinstance(options.get(key), list) and len(options[key]) == 1:
             options[key] = options[key][0]
@@ -99,11 +97,16 @@ def _fit(
     if os.environ.get("RANK", "0") == "0":
         print(f"{study!r}\nSaved in {options['out']}; open report.html there in a browser")
 
+# %% ../../nbs/cli/01_commands.ipynb #7ee49a5a
+def _new_folder(file: str) -> str:
+    "`runs/NAME` after the file's name, or else the first of `runs/NAME-2` and so on that is free."
+    name = file.split(".")[0] or "study"
+    places = (Path("runs", name if n == 1 else f"{name}-{n}") for n in itertools.count(1))
+    return str(next(place for place in places if not place.exists()))
+
 # %% ../../nbs/cli/01_commands.ipynb #1bb07c93
 def _demo(out: str | None = None, **options: Any) -> None:
-    if out is None:
-        places = (Path("runs", "demo" if n == 1 else f"demo-{n}") for n in itertools.count(1))
-        out = str(next(place for place in places if not place.exists()))
+    out = out or _new_folder("demo")
     cell = cellmask.simulate_cell(400)
     say(f"a simulated cell of {len(cell.genes)} genes, in complexes and redundant pathways")
     inputs = {"networks": cell.graph, "table": cell.table(2000), "annotations": cell.annotations()}
