@@ -101,6 +101,7 @@ def _add_ranking(screen: argparse.ArgumentParser, suggest: argparse.ArgumentPars
     add("--want", choices=["low", "high", "extreme"], help="the values sought (default: low)")
     add("--by", choices=["value", "interaction"], help="default: interaction, if there is one")
     add("--size", type=int, metavar="N", help="genes in each (default: 2 if the table has pairs)")
+    add("--per-gene", type=int, metavar="N", help="put no gene in more than N genotypes")
     add("--explore", type=float, metavar="X", help="the weight of uncertainty and variety")
     add("--seed", type=int, metavar="N", help="breaks ties (default: 0)")
     for added in (screen, suggest):

@@ -45,6 +45,13 @@ class Adjustments(NamedTuple):
     mean: np.ndarray  # `[R, Y]`, in the table's units
     std: np.ndarray  # `[R, Y]`
 
+    def columns(self, targets: slice) -> "Adjustments":
+        "Those of some targets."
+        share, most, rows, unseen, mean, std = self
+        return Adjustments(
+            share[targets], most[targets], rows, unseen, mean[:, targets], std[:, targets]
+        )
+
 # %% ../../nbs/study/01_calibrating.ipynb #5ed2b328
 _MOST_CELLS = 500_000  # Values in one operation; more training values than this are sampled
 

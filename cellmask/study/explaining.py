@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 from matplotlib.figure import Figure
 
 from ..core.checks import check_choice, check_int
-from ..core.genotypes import Genotypes, from_matrix, join_names, to_matrix
+from ..core.genotypes import Genotypes, from_matrix, join_names
 from ..io.knockouts import read_genotypes
 from ..io.values import cell_text
 from ..models.per_target import PerTarget
@@ -24,7 +23,7 @@ from .fit_result import FitResult
 from .frames import common_names
 from .report import PLAIN, new_figure
 from .screening import one_target, target_frame
-from .suggesting import gene_facts, genotype_vectors, unit_rows
+from .similarity import Similarity
 from .torch_state import torch_defaults
 
 # %% ../../nbs/study/18_explaining.ipynb #c5429cfa
@@ -34,13 +33,13 @@ MOST_ROWS = 50  # Of an explanation by measured genotypes
 class _Shared:
     "Puts what genes have in common into words."
 
-    def __init__(self, result: FitResult) -> None:
-        self.facts, self.terms = gene_facts(result), result.terms
+    def __init__(self, result: FitResult, target: int) -> None:
+        self.similarity, self.terms = Similarity(result, target), result.terms
         self.names = list(common_names(result).values())
 
     def genes(self, a: int, b: int) -> str:
         links, found = [], dict[str, dict[str, float]](sets={}, text={}, links={})
-        for key, x in self.facts.items():
+        for key, x in self.similarity.sources.items():
             kind, _, source = key.partition(":")
             first, second = (slice(*x.indptr[g : g + 2]) for g in (a, b))
             both, i, k = np.intersect1d(x.indices[first], x.indices[second], True, True)
@@ -68,10 +67,8 @@ class _Shared:
         mine, theirs = ([g for g in x if g not in y] for x, y in [(own, other), (other, own)])
         if len(own) == len(other) == 1 and mine:
             return self.genes(mine[0], theirs[0])
-        if mine and theirs:  # Match each of our genes with the likest of theirs
-            genes = np.array(mine + theirs)
-            vectors = genotype_vectors(self.facts, Genotypes(genes, np.ones_like(genes)))
-            alike = (vectors[: len(mine)] @ vectors[len(mine) :].T).toarray()
+        if mine and theirs:  # Match each of our genes with the most similar of theirs
+            alike = self.similarity.of_genes(np.array(mine))[:, theirs]
             for _ in range(min(*alike.shape, 3)):
                 i, k = max(product(*map(range, alike.shape)), key=alike.__getitem__)
                 alike[i] = alike[:, k] = -1
@@ -80,28 +77,23 @@ class _Shared:
         return " | ".join(parts)
 
 # %% ../../nbs/study/18_explaining.ipynb #6c65aac1
-def _most_similar(
-    result: FitResult, facts: dict[str, sp.csr_array], one: Genotypes, j: int
-) -> Genotypes:
-    "The learned genotypes whose genes are, on average, most like those of `one`."
-    table, size = result.evaluator, len(result.connected)
-    genes = unit_rows(sp.hstack([*facts.values(), 1e-3 * sp.eye_array(size)], format="csr"))
-    alike = (genes @ genes[one.genes].T).max(1).toarray().ravel()
-    counts = np.maximum(table.genotypes.counts, len(one.genes))
-    scores = to_matrix(table.genotypes, size) @ alike / counts * result.learned[:, j]
+def _most_similar(result: FitResult, similarity: Similarity, one: Genotypes, j: int) -> Genotypes:
+    "The learned genotypes that are most like `one`."
+    table = result.evaluator
+    scores = similarity.of_genotypes(one.genes, table.genotypes) * result.learned[:, j]
     scores[np.arange(len(scores)) == table.index.find(one)] = 0
     rows = np.argsort(-scores, kind="stable")[:MOST_ROWS]
     return table.genotypes.take(rows[scores[rows] > 0])
 
 # %% ../../nbs/study/18_explaining.ipynb #750b2b5a
 def _by_measured(result: FitResult, model: Any, one: Genotypes, j: int, own: int) -> pd.DataFrame:
-    shared, names = _Shared(result), result.resolver.names
+    shared, names = _Shared(result, j), result.resolver.names
     if hasattr(model, "influences"):
         rows, _, effect = model.influences(one, own)
         kept = np.flatnonzero(effect)[:MOST_ROWS]
         rows, effect = rows.take(kept), effect[kept]
     else:
-        rows = _most_similar(result, shared.facts, one, j)
+        rows = _most_similar(result, shared.similarity, one, j)
         effect = np.full(len(rows), np.nan)
     frame = pd.DataFrame({"genotype": join_names(rows, names)})
     if shared.names != names:
@@ -112,7 +104,7 @@ def _by_measured(result: FitResult, model: Any, one: Genotypes, j: int, own: int
 # %% ../../nbs/study/18_explaining.ipynb #c14bd7bf
 def _by_neighbour(result: FitResult, frame: pd.DataFrame, j: int) -> pd.DataFrame:
     "The model's own table, in the user's names and units."
-    resolver, scale, shared = result.resolver, result.evaluator.scales[j], _Shared(result)
+    resolver, scale, shared = result.resolver, result.evaluator.scales[j], _Shared(result, j)
     if any(common := [resolver.common_name(g) for g in frame.neighbour]):
         frame.insert(2, "name", common)
     if "label" in frame:

@@ -179,6 +179,16 @@ class FitResult:
         std = found.std * _units(table)
         return tuple(x[table.genotypes.counts[rows] < 3] for x in (rows, unseen, mean, std))
 
+    def narrowed(self, target: int) -> "tuple[FitResult, int]":
+        "A result that ranks by one target in less time, if the model allows, and its place in it."
+        if not (hasattr(self.model, "select") and self.evaluator.large):
+            return self, target
+        one, (mean, _, std) = slice(target, target + 1), self.scored
+        scored = Prediction(mean[:, one], std=None if std is None else std[:, one])
+        model, table = self.model.select(target), self.evaluator.column(target)
+        own = self.adjustments and self.adjustments.columns(one)
+        return replace(self, model=model, evaluator=table, scored=scored, adjustments=own), 0
+
     def blanked(self, genotypes: Genotypes) -> Genotypes:
         "The genotypes, with the blank for each gene that the study does not know."
         return Genotypes(genotypes.genes.clip(max=len(self.resolver)), genotypes.counts)

@@ -200,6 +200,6 @@ def fit(
             result = _train(inputs, ready, options, unfitted, run)
             result = _finish(score(result, _notes(notes, networks)), origin, options.refit, run)
             if folder is not None:
-                save_result(result, folder)
+                save_result(result, folder, run)
     run.ranks.broadcast(None)  # No rank returns before the files are there
-    return Study(result, model, run.device)
+    return Study(result, model, run.device, verbose)

@@ -29,12 +29,13 @@ from ..storage.run_folder import read_run, writing
 from ..storage.upgrades import upgrade_pickled_study
 from .aligning import aligned
 from .candidates import find_candidates
+from .cautions import size_cautions
 from .content import from_content, to_content
 from .explaining import draw_explanation, explain
 from .fit_result import FitResult
-from .frames import prediction_frame, size_cautions, table_frame
+from .frames import prediction_frame, table_frame
 from .report import Scores
-from .screening import screen
+from .screening import screen, usual_pool
 from .stored_model import BUILT_IN
 from .suggesting import EXPLORE, suggest
 from .torch_state import torch_defaults
@@ -43,8 +44,9 @@ from ..training.ranks import Ranks, pick_device
 from ..training.run import Run
 
 # %% ../../nbs/study/20_results.ipynb #97eb5bc6
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=3)
+def _warn(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
 
 # %% ../../nbs/study/20_results.ipynb #499fc7f9
 class Study:
@@ -55,9 +57,14 @@ class Study:
         result: FitResult,  # Internal: get a study from `fit` or `load_study`
         unfitted: KnockoutModel | None = None,  # The user's own model, for refitting
         device: torch.device | str | None = None,  # Where to refit
+        verbose: bool = True,  # Show the progress of `screen` and `suggest`
     ) -> None:
         self._result, self._names, self._device = result, result.resolver.names, device
         self._unfitted = None if result.model_name in BUILT_IN else unfitted
+        self._verbose = verbose
+
+    def _run(self) -> Run:
+        return Run(Ranks(pick_device(self._device)), self._verbose)
 
     @property
     def metrics(self) -> Scores:
@@ -103,12 +110,8 @@ class Study:
         frame = prediction_frame(result, genotypes, found.new_genes)
         frame.index = pd.Index(np.repeat(found.rows, len(result.evaluator.targets)))
         frame.attrs["summary"] = found.summary
-        for caution in size_cautions(result, genotypes.counts):
-            _warn(caution)
-        for caution in found.warnings:
-            _warn(caution)
-        if found.new_genes:
-            _warn(found.summary[-1])
+        _warn(size_cautions(result, genotypes.counts) + found.warnings)
+        _warn(found.summary[-1:] if found.new_genes else [])
         return frame
 
     def screen(
@@ -123,12 +126,11 @@ class Study:
         target: str | None = None,  # One of several targets; by default each in turn
     ) -> pd.DataFrame:  # As from `predict`, lowest first; `attrs["ranked"]` says by what
         "Rank single knockouts by their value, or pairs by their interaction if there is one."
-        candidates = find_candidates(self._result.resolver, among, 2 if pairs else None, gene)
-        frame, cautions = screen(
-            self._result, candidates, top, unmeasured=unmeasured, highest=highest, target=target
-        )
-        for caution in cautions:
-            _warn(caution)
+        result, size = self._result, 2 if pairs else None
+        candidates = find_candidates(result.resolver, among, size, gene, 1, usual_pool(result))
+        choice: dict[str, Any] = {"unmeasured": unmeasured, "highest": highest, "target": target}
+        frame, cautions = screen(result, self._run(), candidates, top, **choice)
+        _warn(cautions)
         return frame
 
     def suggest(
@@ -138,7 +140,8 @@ class Study:
         want: str = "low",  # Or `"high"`, or `"extreme"` for both
         by: str | None = None,  # `"value"` or `"interaction"`; by default as in `screen`
         size: int | None = None,  # Genes in each; by default 2 if the table has pairs, and else 1
-        among: Any = None,  # As in `screen`; by default all genes, and for pairs the table's
+        among: Any = None,  # As in `screen`; for pairs, by default the table's genes
+        per_gene: int | None = None,  # Put no gene in more than this many genotypes
         explore: float = EXPLORE,  # The weight of uncertainty and variety; 0 is greedy
         target: str | None = None,  # Needed if there are several
         seed: int = 0,  # Breaks ties
@@ -148,11 +151,10 @@ class Study:
         It learns from every measured row: unless `fit` had `refit=True`, it refits a copy of the
         model and says so. The study is left as it was.
         """
-        run = Run(Ranks(pick_device(self._device)), verbose=True)
         choice = {"want": want, "by": by, "size": size, "among": among, "target": target}
-        frame, cautions = suggest(self._result, run, count, explore=explore, seed=seed, **choice)
-        for caution in cautions:
-            _warn(caution)
+        choice |= {"per_gene": per_gene, "explore": explore, "seed": seed}
+        frame, cautions = suggest(self._result, self._run(), count, **choice)
+        _warn(cautions)
         return frame
 
     def explain(
@@ -191,20 +193,20 @@ class Study:
     def save(self, out: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         "Write the run folder, as `fit` does when it is given `out`."
         with writing(out, overwrite) as folder:
-            save_result(self._result, folder)
+            save_result(self._result, folder, self._run())
 
     def __getstate__(self) -> dict[str, Any]:
         state = {"version": FORMAT, "content": to_content(self._result), "model": None}
         with suppress(pickle.PicklingError, AttributeError, TypeError):  # Such as a lambda
             pickle.dumps(self._unfitted)
             state["model"] = self._unfitted
-        return state
+        return state | {"verbose": self._verbose}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = upgrade_pickled_study(state)
         check_version("the pickled study", state, FORMAT)
         result = from_content(state["content"], pick_device(None), state["model"])
-        Study.__init__(self, result, state["model"])
+        Study.__init__(self, result, state["model"], verbose=state.get("verbose", True))
 
     def __repr__(self) -> str:
         scores = self.metrics

@@ -26,6 +26,8 @@ from .fit_result import FitResult
 from .frames import common_names, example_profiles, table_frame
 from .html import report_page
 from .report import draw_report
+from ..training.ranks import Ranks
+from ..training.run import SAVING_SECONDS, Run
 
 # %% ../../nbs/study/19_views.ipynb #fa311248
 def draw_picture(result: FitResult) -> Figure:
@@ -63,7 +65,7 @@ def _write_profiles(result: FitResult, path: Path) -> None:
 CSV_VALUES = 1_000_000  # About the rows that a spreadsheet holds
 
 
-def views_of(result: FitResult) -> dict[str, Source]:
+def views_of(result: FitResult, run: Run) -> dict[str, Source]:
     "The files for people, by name: each as bytes, blocks of bytes, or a writer of a path."
     table, picture = result.evaluator, io.BytesIO()
     views: dict[str, Source] = {PROFILES: partial(_write_profiles, result)} if table.large else {}
@@ -75,10 +77,11 @@ def views_of(result: FitResult) -> dict[str, Source]:
     return views | {
         METRICS: json.dumps(result.scores, indent=1, allow_nan=False).encode(),
         REPORT: picture.getvalue(),
-        PAGE: report_page(result, predictions).encode(errors="replace"),
+        PAGE: report_page(result, predictions, run).encode(errors="replace"),
     }
 
 # %% ../../nbs/study/19_views.ipynb #9b2f8a60
-def save_result(result: FitResult, folder: Path) -> None:
-    "Write the run to a folder that `writing` has locked."
-    write_run(folder, to_content(result), views_of(result))
+def save_result(result: FitResult, folder: Path, run: Run) -> None:
+    "Write the run to a folder that `writing` has locked. `run` has the time limit."
+    alone = Run(Ranks(run.device), run.verbose, run.seconds_left - SAVING_SECONDS)
+    write_run(folder, to_content(result), views_of(result, alone))
