@@ -48,7 +48,7 @@ def _warn(messages: list[str]) -> None:
     for message in messages:
         warnings.warn(message, stacklevel=3)
 
-# %% ../../nbs/study/20_results.ipynb #499fc7f9
+# %% ../../nbs/study/20_results.ipynb #a25b0107
 class Study:
     "A trained model, with the table it was scored on and the baselines it was scored against."
 
