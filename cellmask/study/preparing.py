@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.genotypes import Genotypes, check_limit, check_sizes, from_matrix
 from ..evaluation.evaluator import FEWEST_VALUES, LARGE_TARGETS, MANY_TARGETS, Evaluator
+from ..evaluation.profile_scores import row_errors
 from ..evaluation.scales import Scale, choose_scale, shared_scales
 from ..evaluation.splits import PARTS, TEST, TRAIN, gene_hashes, split_like, split_rows
 from ..io.inputs import Inputs
@@ -124,12 +125,6 @@ def _target_genes(inputs: Inputs) -> np.ndarray | None:
     return genes if (genes >= 0).sum() >= FEWEST_GENE_TARGETS else None
 
 # %% ../../nbs/study/14_preparing.ipynb #ee9dcea3
-def _row_errors(se: np.ndarray) -> np.ndarray:
-    known = np.isfinite(se)
-    squares = np.square(se).sum(1, where=known) / np.where(known.any(1), known.sum(1), np.nan)
-    return np.broadcast_to(np.sqrt(squares, dtype=np.float32)[:, None], se.shape)
-
-
 def prepare(inputs: Inputs, options: FitOptions) -> Prepared:
     "Split the table, and choose each target's scale from the rows outside the test set."
     genotypes, large = (
@@ -141,7 +136,8 @@ def prepare(inputs: Inputs, options: FitOptions) -> Prepared:
     split = options.split or ("genes" if given is None else split_like(genotypes, given, hashes))
     part, y = split_rows(genotypes, split, hashes, given), inputs.y.astype("f4" if large else "f8")
     scales, summary, warned = _choose_scales(inputs, genotypes, y, part, options.kind)
-    se = _row_errors(inputs.se) if large and inputs.se is not None else inputs.se
+    if (se := inputs.se) is not None and large:
+        se = np.broadcast_to(row_errors(se).astype(y.dtype)[:, None], y.shape)
     names, genes = tuple(inputs.targets), _target_genes(inputs)
     table = Evaluator(genotypes, y, part, {}, tuple(scales), names, se, inputs.halves, genes)
     return Prepared(table, split, summary, [line for line in warned if line])
