@@ -54,6 +54,7 @@ def stack_weights(
     return weights / weights.sum()
 
 # %% ../../nbs/models/15_stack.ipynb #343263e1
+_PRIOR = {"Gaussian process": 1, "kernel_ridge": 1, "neighbour_ridge": 1, "additive_ridge": 2}
 _LINEAR = {
     "neighbour_ridge": NeighbourRidge,
     "additive_ridge": AdditiveRidge,
@@ -131,9 +132,8 @@ class StackedModel(TreeModel):
         super().fit(task, run)
         if not refit:
             sizes = task.genotypes.counts[task.train]
-            names = (
-                ["additive_ridge", "neighbour_additive"] if sizes.max() > 1 else ["neighbour_ridge"]
-            )
+            several = ["additive_ridge", "neighbour_additive"]
+            names = several if sizes.max() > 1 else ["neighbour_ridge"]
             names += ["low_rank"] * bool((sizes == 2).any())
             self._linear = {name: for_targets(_LINEAR[name](), targets) for name in names}
             self._plain = fitted_trees(task, self.folds)
@@ -154,7 +154,7 @@ class StackedModel(TreeModel):
         held = [(val, _new_genes(task, task.train, val), first, std), *self._folds(task)]
         rows, new, parts, std = map(np.concatenate, zip(*held, strict=True))
         cases, folds = _cases(task.genotypes.counts[rows], new), slice(len(val), None)
-        prior = np.array(["trees" not in name for name in self.part_names[: parts.shape[2]]])
+        prior = np.array([_PRIOR.get(name, 0) for name in self.part_names[: parts.shape[2]]])
         weights = _weights_by_case(parts, task.y[rows], cases, prior / prior.sum())
         found = Prediction(_weighted(parts, weights[cases])[folds], std=std[folds].mean(2))
         self.cross_validated, cases = (rows[folds], new[folds], found), cases[: len(val)]
