@@ -126,9 +126,8 @@ class _Pool:
         found = self._ends(rows)
         for interacts, ends in self._bold.items():
             own = (np.isfinite(effects) == interacts) & (rows.sizes > 0)
-            down, up = ends((effects if interacts else rows.mean)[own])
-            found[0, own] = np.minimum(found[0, own], rows.mean[own] - down)
-            found[1, own] = np.maximum(found[1, own], rows.mean[own] + up)
+            mean, further = rows.mean[own], ends((effects if interacts else rows.mean)[own])
+            found[:2, own] = mean + [[-1], [1]] * np.hypot(found[:2, own] - mean, further)
         found = found.reshape(3, -1, len(self.columns)) * self._unit
         found[:2] += self._centre
         return found

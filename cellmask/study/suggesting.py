@@ -18,7 +18,7 @@ from ..evaluation.splits import gene_hashes
 from .candidates import Candidates, find_candidates
 from .cautions import size_cautions, trust_cautions
 from .fit_result import FitResult
-from .plate import duplicates_allowed, fill_plate
+from .plate import fill_plate
 from cellmask.study.screening import (
     BLOCK,
     NONE_LEFT,
@@ -114,15 +114,13 @@ def _choose(
         bonus = explore * result.intervals(genotypes, found)[2, :, j]
         return np.stack([gains + bonus, gains, bonus, found.mean[:, j] / spread])
 
-    top, duplicates = SHORTLIST if per_gene else OFFERED, duplicates_allowed(count)
+    top, wells = SHORTLIST if per_gene else OFFERED, count if explore else np.inf
     while True:
         left = candidates.without(np.flatnonzero(room == 0))
         best = best_candidates(result, left, goal, top, True, run, terms)
         if len(offered := best.genotypes):
             alike = similarity.among(result.blanked(offered))
-            rows = fill_plate(
-                offered, best.terms[1:], alike, duplicates if explore else count, room
-            )
+            rows = fill_plate(offered, best.terms[1:], alike, wells, room)
             plate += [offered[row] for row in islice(rows, count - len(plate))]
         if len(plate) == count or not len(offered):
             return _joined(plate), best.note

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,12 +12,13 @@ import scipy.sparse as sp
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import normalize, scale
 
-from cellmask import fetch_dataset, fit
+from cellmask import fetch_dataset
+from cellmask.core.genotypes import from_matrix, join_names
 from cellmask.core.testing import real_data
-from cellmask.data.genotypes import from_matrix, join_names
-from cellmask.data.inputs import read_inputs
-from cellmask.data.relations import relations_of
+from cellmask.io.inputs import Inputs, read_inputs
+from cellmask.models.relations import relations_of
 from harness import cached
+from studies import fit_read
 
 ROUNDS = 5
 
@@ -31,6 +32,8 @@ class Screen:
     hits: set[str]
     batch: int
     want: str
+    inputs: Inputs  # All of it, with the networks and annotations
+    rows: pd.Index  # The genotypes of `inputs`
 
 
 @cache
@@ -42,18 +45,18 @@ def knowledge() -> dict:
 @cache
 def load(name: str) -> Screen:
     "The screen `IFNG`, `Sanchez21_down` or `K562`."
+    file = "horlbeck_k562_gamma.csv" if name == "K562" else f"ground_truth_{name}.csv"
+    inputs = read_inputs(table=real_data(f"human/{file}"), **knowledge())
+    genotypes = from_matrix(inputs.genotypes)
+    values = pd.Series(inputs.measured, join_names(genotypes, inputs.resolver.names))
     if name == "K562":
-        inputs = read_inputs(knowledge()["networks"], fetch_dataset("k562-pairs")["table"])
-        genotypes = from_matrix(inputs.genotypes)
-        values = pd.Series(inputs.measured, join_names(genotypes, inputs.resolver.names))
-        pairs = values[genotypes.counts == 2]
-        return Screen(
-            pairs, values[genotypes.counts < 2], set(pairs.nsmallest(200).index), 500, "low"
-        )
-    values = pd.read_csv(real_data(f"human/ground_truth_{name}.csv"), index_col=0).iloc[:, 0]
-    values = values.drop("NO-TARGET", errors="ignore")
+        pairs, given = values[genotypes.counts == 2], values[genotypes.counts < 2]
+        hits = set(pairs.nsmallest(200).index)
+        return Screen(pairs, given, hits, 500, "low", inputs, values.index)
+    listed = pd.read_csv(real_data(f"human/{file}")).iloc[:, 0]  # Seeds shuffle the file's order
+    genes, want = values[listed[listed.isin(values.index)]], "extreme" if name == "IFNG" else "low"
     hits = set(np.load(real_data(f"human/topmovers_{name}.npy")))
-    return Screen(values, values[:0], hits, 128, "extreme" if name == "IFNG" else "low")
+    return Screen(genes, genes[:0], hits, 128, want, inputs, values.index)
 
 
 def replay(name: str, seed: int, choose: Callable) -> dict:
@@ -83,13 +86,14 @@ def at_random(name: str, table: pd.Series, left: list[str], seed: int) -> list[s
 
 def by_cellmask(name: str, table: pd.Series, left: list[str], seed: int) -> list[str]:
     "The public `fit` and `suggest`, with their defaults."
-    screen, frame = load(name), table.rename_axis("genotype").reset_index(name="score")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Some candidates are in no network or annotation
-        study = fit(table=frame, **knowledge(), seed=seed, refit=True, verbose=False)
-        batch = study.suggest(screen.batch, want=screen.want, by="value", among=left)
-    spelt = {frozenset(genotype.upper().split("+")): genotype for genotype in left}
-    return [spelt[frozenset(genotype.upper().split("+"))] for genotype in batch.genotype]
+    screen = load(name)
+    rows, whole = np.sort(screen.rows.get_indexer(table.index)), screen.inputs
+    measured = replace(whole, genotypes=whole.genotypes[rows], y=whole.y[rows], se=None, n=None)
+    study = fit_read(measured, **knowledge(), table=name, seed=seed, refit=True)
+    with warnings.catch_warnings(action="ignore"):  # The first rounds barely beat the mean
+        return study.suggest(
+            screen.batch, want=screen.want, by="value", among=left
+        ).genotype.tolist()
 
 
 @cache
@@ -99,14 +103,14 @@ def _features(name: str) -> tuple[pd.Index, sp.csr_array]:
     genes = pd.Index(
         sorted({gene for genotype in screen.candidates.index for gene in genotype.split("+")})
     )
-    inputs = read_inputs(table=pd.DataFrame({"gene": genes, "score": 0.5}), **knowledge())
+    inputs = screen.inputs
     size = len(inputs.resolver) + 1
     links = [relation.strength() for relation in relations_of(inputs.graph, size)]
     parts = [normalize(x + sp.eye_array(size)) for x in links]
     parts += [x * (2**0.5 if key.startswith("text") else 1) for key, x in inputs.knowledge.items()]
     degrees = scale(np.log1p([np.diff(x.indptr) for x in [*links, *inputs.knowledge.values()]]).T)
     rows = sp.hstack([*parts, degrees / 3], format="csr") / len(parts) ** 0.5
-    ids = [size - 1 if (i := inputs.resolver.find(gene)) is None else i for gene in genes]
+    ids = [inputs.resolver.gene_id(gene) for gene in genes]
     return genes, sp.csr_array(rows[ids])
 
 

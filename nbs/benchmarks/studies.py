@@ -1,24 +1,27 @@
-"""The real studies of the accuracy benchmark, as arguments of `fit`."""
+"""The real studies of the accuracy benchmark, and how to fit one."""
 
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
-from cellmask import fetch_dataset
+from cellmask import Study, fetch_dataset, fit
 from cellmask.core.testing import real_data
-from cellmask.data.genotypes import from_matrix, join_names
-from cellmask.data.inputs import read_inputs
+from cellmask.io.inputs import Inputs
+from cellmask.study.reading import read_study
+from harness import cached
 
 MUTANT_EVIDENCE = ("IMP", "IGI")
 
 
-def yeast(*sources: str, **changes) -> dict:
-    "The yeast study with these annotations, or with all of them."
-    study = fetch_dataset("yeast-annotated")
-    if sources:
-        study["annotations"] = {name: study["annotations"][name] for name in sources}
-    return study | changes
+def yeast(**changes) -> dict:
+    "The yeast study with its annotations."
+    return fetch_dataset("yeast-annotated") | changes
 
 
 def without_phenotypes(study: dict) -> dict:
@@ -42,23 +45,9 @@ def flux_cone_split() -> dict:
     return yeast(table=table[rows.test == 0], test_table=table[rows.test == 1])
 
 
-@cache
-def k562_table() -> pd.DataFrame:
-    "The K562 screen as it is read: a row for each single and each pair."
-    study = fetch_dataset("k562-pairs")
-    inputs = read_inputs(study["networks"], study["table"])
-    genotypes = from_matrix(inputs.genotypes)
-    names = join_names(genotypes, inputs.resolver.names)
-    return pd.DataFrame({"genotype": names, "growth": inputs.measured})[genotypes.counts > 0]
-
-
-def k562(pairs: int, seed: int) -> dict:
-    "All singles and some random pairs, to be tested on every other pair."
-    table = k562_table()
-    double = np.flatnonzero(table.genotype.str.contains("+", regex=False))
-    test = table.index[np.random.default_rng(seed).permutation(double)[pairs:]]
-    split = {"table": table.drop(test), "test_table": table.loc[test], "split": "pairs"}
-    return fetch_dataset("k562-pairs") | split
+def k562(**changes) -> dict:
+    "The screen of Horlbeck et al., of whose pairs `fit_case` takes a sample."
+    return fetch_dataset("k562-pairs") | {"split": "pairs"} | changes
 
 
 def plasma_membrane(split: str) -> dict:
@@ -66,6 +55,69 @@ def plasma_membrane(split: str) -> dict:
     return yeast(table=real_data("yeast/plasma.gi"), target_kind="interaction", split=split)
 
 
-def conditions() -> dict:
-    "The 14 conditions of Costanzo et al. 2021."
-    return yeast(table=real_data("yeast/costanzo_andrews_2021_value.txt"), all_targets=True)
+def trigenic(column: int, kind: str) -> dict:
+    "Double and triple mutants from SGA_Public."
+    table = real_data("yeast/scored_triple_test_small_trigenic.txt")
+    return fetch_dataset("yeast") | {"table": table, "target": column, "target_kind": kind}
+
+
+class Case(NamedTuple):
+    "One row of the accuracy benchmark."
+
+    arguments: Callable[[], dict]
+    score: str = "pearson"
+    splits: int = 5
+    pairs: int | None = None  # Train on all singles and so many pairs, and test on the others
+
+
+CASES = {
+    "Yeast": Case(yeast),
+    "Yeast, no phenotypes": Case(lambda: without_phenotypes(yeast())),
+    "Yeast, networks alone": Case(lambda: fetch_dataset("yeast")),
+    "DNA repair": Case(lambda: fetch_dataset("dna-repair")),
+    "14 conditions": Case(
+        lambda: yeast(table=real_data("yeast/costanzo_andrews_2021_value.txt"), all_targets=True)
+    ),
+    "Essential genes": Case(essential_genes, "auroc"),
+    "Essential genes, no phenotypes": Case(lambda: without_phenotypes(essential_genes()), "auroc"),
+    "Flux Cone split": Case(flux_cone_split, "auroc"),
+    "Flux Cone split, no phenotypes": Case(lambda: without_phenotypes(flux_cone_split()), "auroc"),
+    "K562, 896 pairs": Case(k562, "rmse", pairs=896),
+    "K562, 4,480 pairs": Case(k562, "rmse", 2, 4480),
+    "K562 interactions, 400 pairs": Case(
+        lambda: k562(table=real_data("human/K562_GI_scores.csv"), target_kind="interaction"),
+        pairs=400,
+    ),
+    "E-MAP, unseen pairs": Case(lambda: plasma_membrane("pairs"), splits=1),
+    "E-MAP, unseen genes": Case(lambda: plasma_membrane("genes")),
+    "Triples, fitness": Case(lambda: trigenic(5, "fitness"), splits=1),
+    "Triples, interactions": Case(lambda: trigenic(3, "interaction"), splits=1),
+}
+
+
+@cache
+def inputs_of(name: str) -> Inputs:
+    "A case's files, as `fit` reads them."
+    return read_study(CASES[name].arguments())
+
+
+def fit_read(inputs: Inputs, **arguments) -> Study:
+    "The public `fit`, on files that have been read before."
+    with warnings.catch_warnings(action="ignore"):
+        with patch("cellmask.study.fitting.read_study", return_value=inputs):
+            return fit(**arguments, verbose=False)
+
+
+def fit_case(name: str, seed: int, **options) -> Study:
+    "One split of a case."
+    case, inputs = CASES[name], inputs_of(name)
+    if case.pairs:
+        sizes = np.diff(inputs.genotypes.indptr)
+        test = np.random.default_rng(seed).permutation(np.flatnonzero(sizes == 2))[case.pairs :]
+        inputs = replace(inputs, given_test=np.isin(np.arange(len(sizes)), test))
+    return fit_read(inputs, **case.arguments(), seed=seed, **options)
+
+
+def metrics_of(name: str, seed: int) -> dict:
+    "Its scores."
+    return cached(f"accuracy-{name}-{seed}", lambda: dict(fit_case(name, seed).metrics))
