@@ -83,7 +83,7 @@ def _check_keys(state: Mapping[str, Any], keys: Iterable[str]) -> None:
 class EpochOrder(Versioned):
     "The batches of row ids for one rank. Each pass is a new epoch."
 
-    state_version = 1  # Format 2 is that of a stream, whose list is made another way
+    state_version = 1  # A stream's is 2, as its list is made another way
 
     def __init__(
         self,

@@ -13,7 +13,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .link_features import EDGE_FEATURES
 from .link_tasks import LinkTask
 from .stored_state import Versioned
 
@@ -43,9 +42,6 @@ class LinkBatch(Versioned):
     edge_weight: Tensor | None = None  # Its weights, if there are any, `[E]`
 
     _format = 2
-
-    def _upgrade(self, attributes: dict[str, Any], version: int) -> dict[str, Any]:
-        return attributes | dict.fromkeys(EDGE_FEATURES)
 
     @property
     def num_nodes(self) -> int:
@@ -81,38 +77,33 @@ class LinkBatch(Versioned):
         return f"LinkBatch({', '.join(shapes)})"
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #df482e36
-def _check_alike(key: str, parts: list[LinkTask], features: list[Tensor | None]) -> None:
-    "Refuse features that cannot be joined."
-    kinds = ["none" if x is None else f"{x.dtype} rows of {list(x.shape[1:])}" for x in features]
-    for part, kind in zip(parts, kinds, strict=True):
-        if kind != kinds[0]:
-            raise ValueError(
-                f"graphs in one batch must have the same kind of `{key}`, got {kinds[0]} for "
-                f"graph {parts[0].support_graph} and {kind} for graph {part.support_graph}"
-            )
-
-# %% ../../nbs/loaders/18_link_batches.ipynb #b109e00f
-def _join_nodes(parts: list[LinkTask]) -> Tensor | None:
-    _check_alike("x", parts, [part.x for part in parts])
-    features = [part.x for part in parts if part.x is not None]
-    return torch.cat(features) if features else None
-
-# %% ../../nbs/loaders/18_link_batches.ipynb #73da2083
-def _join_edges(key: str, parts: list[LinkTask]) -> Tensor | None:
-    "A feature in the order of `edge_index`. Among weighted graphs, the others' edges weigh 1."
+def _features(key: str, parts: list[LinkTask]) -> list[Tensor]:
+    "One feature of every graph, or of none. Among weighted graphs, the others' edges weigh 1."
     features = [getattr(part, key) for part in parts]
     if (some := next((rows for rows in features if rows is not None), None)) is None:
-        return None
-    if key == "edge_weight":
-        features = [
-            some.new_ones(part.support_pos.shape[1]) if rows is None else rows
-            for part, rows in zip(parts, features, strict=True)
-        ]
-    _check_alike(key, parts, features)
+        return []
+    kinds = []
+    for i, part in enumerate(parts):
+        if features[i] is None and key == "edge_weight":
+            features[i] = some.new_ones(part.support_pos.shape[1])
+        x = features[i]
+        kinds.append("none" if x is None else f"{x.dtype} rows of {list(x.shape[1:])}")
+        if kinds[i] != kinds[0]:
+            raise ValueError(
+                f"graphs in one batch must have the same kind of `{key}`, got {kinds[0]} for "
+                f"graph {parts[0].support_graph} and {kinds[i]} for graph {part.support_graph}"
+            )
+    return features
+
+# %% ../../nbs/loaders/18_link_batches.ipynb #73da2083
+def _joined(key: str, parts: list[LinkTask]) -> Tensor | None:
+    "A feature of the batch. One of the edges is in the order of `edge_index`."
     pieces = []
-    for part, rows in zip(parts, features, strict=True):
-        pieces += [rows] if part.directed else [rows, (part.reverse or {}).get(key, rows)]
-    return torch.cat(pieces)
+    for part, rows in zip(parts, _features(key, parts), strict=False):
+        pieces.append(rows)
+        if key != "x" and not part.directed:
+            pieces.append((part.reverse or {}).get(key, rows))
+    return torch.cat(pieces) if pieces else None
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #d65cc794
 def _place(part: LinkTask, start: int) -> tuple[Tensor, int]:
@@ -149,7 +140,7 @@ def collate_link_tasks(
     )
     bounds = nothing.new_tensor(ptr)
     return LinkBatch(
-        x=_join_nodes(parts),
+        x=_joined("x", parts),
         edge_index=torch.cat([nothing, *messages], dim=1),
         batch=torch.repeat_interleave(bounds.diff(), output_size=ptr[-1]),
         ptr=bounds,
@@ -159,6 +150,6 @@ def collate_link_tasks(
         query_neg=query_neg,
         support_graph=nothing.new_tensor([task.support_graph for task in tasks]),
         query_graph=nothing.new_tensor([task.query_graph for task in tasks]),
-        edge_attr=_join_edges("edge_attr", parts),
-        edge_weight=_join_edges("edge_weight", parts),
+        edge_attr=_joined("edge_attr", parts),
+        edge_weight=_joined("edge_weight", parts),
     )

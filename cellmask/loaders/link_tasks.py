@@ -44,7 +44,7 @@ class LinkTask(Versioned):
     edge_weight: Tensor | None = None  # The weights of `support_pos`, if there are any, `[k]`
     reverse: dict[str, Tensor] | None = None  # Those two for the reversed edges, where they differ
 
-    _format = 2  # Format 1 had no edge features, and reads the defaults
+    _format = 2
 
     def __iter__(self) -> Iterator[Tensor]:
         return iter((self.support_pos, self.support_neg, self.query_pos, self.query_neg))
@@ -115,7 +115,7 @@ class LinkTasks(Versioned, Dataset[LinkTask]):
     CPU, where `DataLoader` workers can make them.
     """
 
-    _format = 2  # In format 1 no graph had edge features
+    _format = 2
 
     def __init__(
         self,

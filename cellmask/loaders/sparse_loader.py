@@ -43,7 +43,7 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 # %% ../../nbs/loaders/06_sparse_loader.ipynb #7f21e135
-def _resident(mat: Any, storage: dict[str, Any]) -> Any:
+def _in_memory(mat: Any, storage: dict[str, Any]) -> Any:
     "`mat` as a dataset in memory."
     if not isinstance(mat, torch.utils.data.Dataset):
         home = mat.device if isinstance(mat, Tensor) else "cpu"
@@ -102,7 +102,7 @@ class SparseLoader(Versioned):
         else:
             if stray := _given(block_size=block_size, buffer_size=buffer_size, layer=layer):
                 raise ValueError(f"`{next(iter(stray))}` needs `stream=True`")
-            mat = _resident(mat, storage | _given(keep_on_host=keep_on_host or None))
+            mat = _in_memory(mat, storage | _given(keep_on_host=keep_on_host or None))
             self._source, self._rows = _unwrap(mat)
             dtype = self._source._matrix.values.dtype
             self.batch_sampler = EpochOrder(len(mat), batch_size, **order)

@@ -194,12 +194,8 @@ class SparseRows(Versioned):
         starts, counts, picked = send([ranges], self.values.device)[0]
         _, places = expand_ranges(starts, counts, total)
         label = None if self.label is None else self.label.index_select(0, picked)
-        return (
-            counts,
-            self.columns.index_select(0, places),
-            self.values.index_select(0, places),
-            label,
-        )
+        columns, values = (part.index_select(0, places) for part in (self.columns, self.values))
+        return counts, columns, values, label
 
     def _host_labels(self, rows: np.ndarray) -> Tensor | None:
         if self.label is None:

@@ -16,14 +16,9 @@ class Versioned:
 
     _format = 1
 
-    def _upgrade(self, attributes: dict[str, Any], version: int) -> dict[str, Any]:
-        "The attributes of an older format, as this release names them."
-        return attributes
-
     def __getstate__(self) -> dict[str, Any]:
         return {"version": self._format, "attributes": vars(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        version = check_version(f"the stored {type(self).__name__}", state, self._format)
-        stored = state["attributes"]
-        vars(self).update(stored if version == self._format else self._upgrade(stored, version))
+        check_version(f"the stored {type(self).__name__}", state, self._format)
+        vars(self).update(state["attributes"])

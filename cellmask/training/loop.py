@@ -166,7 +166,7 @@ class Loop:
         "Go on from a `state`, whose best weights must validate as they did."
         for name, copy in self._copies.items():
             for i, tensor in enumerate(copy):
-                if _key(name, i) in arrays:  # Format 1 stored no buffers, as its were constant
+                if _key(name, i) in arrays:  # A constant buffer need not have been stored
                     tensor.copy_(torch.tensor(arrays[_key(name, i)]))
         saved = self._optimizer.state_dict()
         for key, array in arrays.items():
