@@ -6,8 +6,7 @@
 __all__ = ['total', 'degree', 'at_least_one', 'aggregate']
 
 # %% ../../nbs/masks/23_aggregation.ipynb #5dad336f
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -15,39 +14,30 @@ from torch import Tensor
 from .blocks import Block, Frontier, MaskedEdges, no_doses
 from .changed_rows import Rows, cancelled, pick
 from .messages import edgewise
-from .products import Adjacency, masked_max, masked_sum, upcast
-from .routes import Reduction, Tables, cleared, reduce_edges
+from .products import add_rows, masked_max, masked_sum, upcast
+from .routes import Inputs, Reduction, Tables, cleared, reduce_edges
 
 # %% ../../nbs/masks/23_aggregation.ipynb #8d4b873f
 class _Sum(Reduction):
     shared_cost, block_cost, corrects = 0.14, 0.4, True
 
-    def __init__(self, weight: Tensor | None, width: int) -> None:
-        self.weight, self.width = weight, max(width, 16)
-
     def reduce(self, block: Block, sent: Tables, received: Tables) -> Tables:
-        weight = block.weighted(self.weight)
+        weight = block.weighted(self.values)
         return [masked_sum(block.adjacency, sent[0].unsqueeze(0), None, weight).squeeze(0)]
 
     def correct(
-        self,
-        edges: MaskedEdges,
-        frontier: Frontier,
-        wild: Tables,
-        sent: Sequence[Rows],
-        received: Any,
+        self, edges: MaskedEdges, frontier: Frontier, wild: Tables, sent: Inputs, received: Inputs
     ) -> tuple[Tables, Tensor]:
-        (x,), nodes = sent, frontier.layout.nodes
+        (x,), nodes, weight = sent, frontier.layout.nodes, self.values
         node = x.layout.nodes[x.layout.num_nodes :]
         dose = edges.nodes[0].at(x.layout.sample, node).unsqueeze(1).to(x.table.dtype)
         change = x.table[x.layout.num_nodes :].where(dose != 0, 0) * dose - pick(x.table, node)
-        pushed = Adjacency(frontier.source, frontier.target, (len(change), len(nodes)))
-        edge = None if self.weight is None else frontier.edges(edges.adjacency)
-        out = pick(wild[0], nodes).add_(self.reduce(Block(pushed, edge), [change], [])[0])
+        weight = None if weight is None else weight.index_select(0, frontier.edges(edges.adjacency))
+        out = add_rows(pick(wild[0], nodes), change, frontier.source, frontier.target, weight)
         return [out], cancelled(out, wild[0], nodes)
 
     def shared(self, edges: MaskedEdges, sent: Tables, received: Tables) -> Tables:
-        (x,), weight, (sends, receives) = sent, self.weight, edges.keep
+        (x,), weight, (sends, receives) = sent, self.values, edges.keep
         if edges.edge_keep is not None:
             weight = edges.edge_keep if weight is None else edges.edge_keep * weight
         if not (sends.is_floating_point() or receives.is_floating_point()):
@@ -87,21 +77,19 @@ def at_least_one(count: Tensor) -> Tensor:
 class _Max(Reduction):
     shared_cost = block_cost = 0.8
 
-    def __init__(self, weight: Tensor | None, width: int) -> None:
-        self.weight, self.width = weight, max(width, 16)
-
     def reduce(self, block: Block, sent: Tables, received: Tables) -> Tables:
         live = block.factor
         if live is None:
             live = torch.ones_like(block.adjacency.source, dtype=torch.bool)
-        return [masked_max(block.adjacency, sent[0], live, block.of(self.weight))]
+        return [masked_max(block.adjacency, sent[0], live, block.of(self.values))]
 
 # %% ../../nbs/masks/23_aggregation.ipynb #3154e784
 class _Messages(Reduction):
     shared_cost = block_cost = 3.0
 
     def __init__(self, message: Callable, values: Tensor) -> None:
-        self.message, self.values, self.width = message, values, max(values.shape[1], 16)
+        super().__init__(values, values.shape[1])
+        self.message = message
 
     def reduce(self, block: Block, sent: Tables, received: Tables) -> Tables:
         operands = [(sent[0], block.adjacency.source), (self.values, block.edge)]
@@ -126,11 +114,7 @@ def aggregate(
     if reduce == "max":
         if edges.dosed:
             raise no_doses("a maximum")
-        out = (
-            reduce_edges(edges, _Max(values, x.shape[2]), [x])[0]
-            if edges.batch_size
-            else total(edges, x)
-        )
+        (out,) = reduce_edges(edges, _Max(values, x.shape[2]), [x])
     elif message is not None and values is not None:
         (out,) = reduce_edges(edges, _Messages(message, values.to(x.table.dtype)), [x])
     else:

@@ -33,21 +33,16 @@ def _heads(conv: Any, linear: Callable, x: Rows) -> Rows:
 
 # %% ../../nbs/masks/15_attention.ipynb #bfbb0f5a
 def _merged(conv: Any, heads: Rows, dtype: torch.dtype) -> Rows:
-    return heads.map(
-        lambda h: (h.flatten(1) if conv.concat or conv.heads == 1 else h.mean(1)).to(dtype)
-    )
+    joined = conv.concat or conv.heads == 1
+    return heads.map(lambda h: (h.flatten(1) if joined else h.mean(1)).to(dtype))
 
 # %% ../../nbs/masks/15_attention.ipynb #1281268a
 def _loop_attributes(conv: Any, edges: MaskedEdges, like: Rows, edge_attr: Tensor) -> Rows:
-    blank = Rows.shared(
-        upcast(edge_attr.new_zeros(like.shape[1], edge_attr.shape[1])), edges.batch_size
-    )
+    zeros = upcast(edge_attr.new_zeros(like.shape[1], edge_attr.shape[1]))
     if not isinstance(conv.fill_value, str):
-        return blank.map(lambda table: table + conv.fill_value)
-    counted = edges.self_loops().absent.to(blank.table.dtype)
-    sums = aggregate(
-        edges, blank, "sum", edge_attr * counted.unsqueeze(1), lambda _, values: values
-    )
+        return Rows.shared(zeros + conv.fill_value, edges.batch_size)
+    blank, counted = Rows.shared(zeros, edges.batch_size), edges.self_loops().absent.to(zeros.dtype)
+    sums = aggregate(edges, blank, "sum", edge_attr * counted[:, None], lambda _, values: values)
     return sums.map(lambda sums, count: sums / at_least_one(count), degree(edges, like, counted))
 
 # %% ../../nbs/masks/15_attention.ipynb #34bc9d84
@@ -111,9 +106,7 @@ def gat_v2(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Tensor 
     return _attention(conv, edges, scoring, (sent, received, sent), own, edge_attr, project)
 
 # %% ../../nbs/masks/15_attention.ipynb #6d1acf47
-def transformer(
-    conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Tensor | None
-) -> Rows:
+def transformer(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Any) -> Rows:
     "`TransformerConv`."
 
     def score(key: Tensor, query: Tensor, *attributes: Tensor) -> Tensor:

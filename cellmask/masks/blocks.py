@@ -17,7 +17,7 @@ from torch import Tensor
 from ..core.csr import expand_ranges
 from ..core.kernels import cpu_kernel, use_kernel
 from .changed_rows import RowLayout, can_read
-from .products import Adjacency, Incoming, index_edges, pieces
+from .products import Adjacency, index_edges, pieces
 
 # %% ../../nbs/masks/21_blocks.ipynb #aebd8ddc
 def no_doses(where: str) -> ValueError:
@@ -139,10 +139,8 @@ class MaskedEdges:
         if key not in self.lasting or not self.lasting[key][0].equal(edge_type):
             ends, size = torch.stack(self.adjacency[:2]), self.adjacency.size
             groups = [(edge_type == r).nonzero().squeeze(1) for r in range(count)]
-            self.lasting[key] = (
-                edge_type.clone(),
-                [(g, index_edges(ends[:, g], size)) for g in groups],
-            )
+            indexes = [(group, index_edges(ends[:, group], size)) for group in groups]
+            self.lasting[key] = edge_type.clone(), indexes
         masks, indexes = self.edge_keep, self.lasting[key][1]
         return [
             MaskedEdges(index, self.nodes, None if masks is None else masks[:, group], *settings)
@@ -155,11 +153,8 @@ class MaskedEdges:
             mask[samples].gather(1, end.expand(len(mask[samples]), -1))
             for mask, end in zip(self.keep, self.adjacency[:2], strict=True)
         )
-        return (
-            sends * receives
-            if self.edge_keep is None
-            else sends * receives * self.edge_keep[samples]
-        )
+        left = sends * receives
+        return left if self.edge_keep is None else left * self.edge_keep[samples]
 
     def touched(self) -> tuple[Tensor, Tensor]:
         "The keys of the sources below 1, and of the targets that are or have an edge mask that is."
@@ -191,36 +186,20 @@ class Block(NamedTuple):
         return weight * self.factor
 
 # %% ../../nbs/masks/21_blocks.ipynb #b43e34de
-def _repeated(adjacency: Any, times: int) -> Block:
-    if times == 1:
-        return Block(adjacency)
-    count, (sources, targets) = len(adjacency.source), adjacency.size
-
-    def tiled(values: Tensor, step: int) -> Tensor:
-        copy = torch.arange(times, dtype=values.dtype, device=values.device).unsqueeze(1)
-        return (values + copy * step).flatten()
-
-    def index(part: Incoming, senders: int) -> Incoming:
-        ptr = torch.cat([tiled(part.ptr[:-1], count), part.ptr[-1:] * times])
-        return Incoming(ptr, tiled(part.sender, senders), tiled(part.edge, count))
-
-    ends = tiled(adjacency.source, sources), tiled(adjacency.target, targets)
-    indexes = index(adjacency.by_target, sources), index(adjacency.by_source, targets)
-    edge = torch.arange(count, device=adjacency.source.device).repeat(times)
-    return Block(Adjacency(*ends, (times * sources, times * targets), *indexes), edge)
-
-# %% ../../nbs/masks/21_blocks.ipynb #7e11cc42
 def copies(
     edges: MaskedEdges,
     width: int,  # How many numbers the work holds for each edge
 ) -> Iterator[tuple[int, Block]]:  # A number of samples, and their edges
     "The whole graph for every sample, a few samples at a time."
-    source, size = edges.adjacency.source, edges.adjacency.size
+    source, target, size = edges.adjacency[:3]
     block, held = Block(edges.adjacency), 1
     for run in pieces(edges.batch_size, max(width * len(source), *size), source):
         factors = edges.factors(run)
         if len(factors) != held:
-            block, held = _repeated(edges.adjacency, len(factors)), len(factors)
+            held, edge = len(factors), torch.arange(len(source), device=source.device)
+            copy = torch.arange(held, device=source.device).unsqueeze(1)
+            ends = (source + copy * size[0]).flatten(), (target + copy * size[1]).flatten()
+            block = Block(Adjacency(*ends, (held * size[0], held * size[1])), edge.repeat(held))
         yield held, block._replace(factor=factors.flatten())
 
 # %% ../../nbs/masks/21_blocks.ipynb #ab459999
@@ -302,13 +281,14 @@ def arriving(
     index: Any = edges.adjacency.by_target
     row, slot = expand_ranges(*Ranges.of(index, node))
     source, edge = (part.index_select(0, slot).long() for part in (index.sender, index.edge))
-    owner = sample.index_select(0, row)
-    factor = edges.nodes[0].at(owner, source) * edges.nodes[1].at(sample, node).index_select(0, row)
+    owner, count = sample.index_select(0, row), senders.num_nodes
+    place = senders.find(owner, source)  # Every sender below 1 is among the changed rows
+    doses = edges.nodes[0].at(senders.sample, senders.nodes[count:])
+    factor = torch.cat([doses.new_ones(count), doses]).index_select(0, place)
+    factor = factor * edges.nodes[1].at(sample, node).index_select(0, row)
     if edges.edge_keep is not None:
         factor = factor * edges.edge_keep[owner, edge]
     left = factor.nonzero().squeeze(1)
-    owner, source, row, edge, factor = (
-        part.index_select(0, left) for part in (owner, source, row, edge, factor)
-    )
-    adjacency = Adjacency(senders.find(owner, source), row, (len(senders.nodes), len(node)))
-    return Block(adjacency, edge, factor if edges.dosed else None)
+    place, row, edge = (part.index_select(0, left) for part in (place, row, edge))
+    adjacency = Adjacency(place, row, (len(senders.nodes), len(node)))
+    return Block(adjacency, edge, factor[left] if edges.dosed else None)

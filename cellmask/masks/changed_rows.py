@@ -17,7 +17,7 @@ from torch import Tensor
 
 from ..core.checks import check_choice
 from ..core.kernels import cpu_kernel, use_kernel
-from .products import Adjacency, masked_sum, upcast
+from .products import add_rows, new_table, upcast
 
 # %% ../../nbs/masks/20_rows.ipynb #b0f11124
 def can_read(tensor: Tensor) -> bool:
@@ -76,23 +76,7 @@ def pick(table: Tensor, rows: Tensor) -> Tensor:
     "`table[rows]`."
     if not (table.requires_grad and use_kernel(table) and upcast(table[:0]).dtype == table.dtype):
         return table.index_select(0, rows)
-    return _Pick.apply(table, rows)
-
-# %% ../../nbs/masks/20_rows.ipynb #b665c511
-class _Pick(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, table: Tensor, rows: Tensor) -> Tensor:
-        ctx.save_for_backward(rows)
-        ctx.shape = table.shape
-        return table.index_select(0, rows)
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple:
-        (rows,), count = ctx.saved_tensors, len(grad)
-        edges = Adjacency(torch.arange(count), rows, (count, ctx.shape[0]))
-        return masked_sum(edges, grad.reshape(1, count, ctx.shape[1:].numel())).view(
-            ctx.shape
-        ), None
+    return add_rows(new_table(table, len(rows), *table.shape[1:]).zero_(), table, rows, None)
 
 # %% ../../nbs/masks/20_rows.ipynb #1a214151
 MAX_ROW_SHRINKAGE, MAX_FEATURE_SHRINKAGE = 2**4, 2**12  # Of float32's 24 bits, these lose 4 and 12
@@ -112,17 +96,18 @@ def _cancelled_loop(
 
 # %% ../../nbs/masks/20_rows.ipynb #8f2c7b59
 def cancelled(
-    after: Tensor,  # Results that were found as differences, `[C, F]`
+    after: Tensor,  # Results that were found as differences, `[C, ...]`
     before: Tensor,  # What they were found from
     rows: Tensor | None = None,  # Each result's row of `before`, if not its own
 ) -> Tensor:  # Bool `[C]`
     "Which results are unreliable. One with a NaN is."
     rows = torch.arange(len(after), device=after.device) if rows is None else rows
+    after, before = (x.detach().reshape(len(x), x.shape[1:].numel()) for x in (after, before))
     if use_kernel(after):
         out = torch.empty_like(rows, dtype=torch.bool)
-        _cancelled_loop(*(x.detach().contiguous().numpy() for x in (after, before, rows, out)))
+        _cancelled_loop(*(x.contiguous().numpy() for x in (after, before, rows, out)))
         return out
-    after, before = after.detach().abs(), before.detach().index_select(0, rows).abs_()
+    after, before = after.abs(), before.index_select(0, rows).abs_()
     lost = ~(after * MAX_FEATURE_SHRINKAGE >= before).all(1)
     return lost | (after.sum(1) * MAX_ROW_SHRINKAGE < before.sum(1))
 
@@ -143,11 +128,6 @@ class Rows:
         "Every row of `x` `[B, N, ...]`."
         return cls(x.flatten(0, 1), RowLayout(x.shape[0], x.shape[1], None))
 
-    @classmethod
-    def of(cls, x: Tensor, batch_size: int) -> "Rows":
-        "Features as a caller gives them: `[B, N, F]`, or a shared `[N, F]`."
-        return cls.stacked(x) if x.dim() == 3 else cls.shared(x, batch_size)
-
     @property
     def shape(self) -> torch.Size:
         "`[B, N, ...]`."
@@ -159,10 +139,17 @@ class Rows:
         if keys is None:
             return self.table.unflatten(0, self.shape[:2])
         if not len(keys):
-            return self.table.expand(self.shape)
+            return self.table[None] if self.shape[0] == 1 else self.table.expand(self.shape)
         wild, changed = self.table.split([nodes, len(keys)])
         out = wild.repeat(self.layout.batch_size, *[1] * (wild.dim() - 1))
         return out.index_copy_(0, keys, changed).view(self.shape)
+
+    def _expanded(self) -> Tensor:
+        "`dense()`, kept for the other layers that read these rows."
+        key = "_dense_with_history" if torch.is_grad_enabled() else "_dense"
+        if not hasattr(self, key):
+            setattr(self, key, self.dense())
+        return getattr(self, key)
 
     def at(
         self,
@@ -173,18 +160,18 @@ class Rows:
         place = self.layout.find(sample, node)
         return pick(self.table, place.flatten()).unflatten(0, place.shape)
 
+    def places(self, layout: RowLayout) -> Tensor:
+        "Where this table holds each row of a layout with more changed rows."
+        own = torch.arange(layout.num_nodes, len(self.table), device=self.table.device)
+        place = torch.searchsorted(layout.keys, self.layout.keys)  # type: ignore[arg-type]
+        return layout.nodes.index_copy(0, place + layout.num_nodes, own)
+
     def on(self, layout: RowLayout) -> Tensor:
         "The table in a layout that holds every row of this one's."
-        keys, nodes = self.layout.keys, layout.num_nodes
-        if keys is layout.keys or (
-            keys is not None and layout.keys is not None and len(keys) == len(layout.keys)
-        ):
-            return self.table
-        if keys is None or layout.keys is None:
-            return self.dense().flatten(0, 1)
-        place = torch.searchsorted(layout.keys, keys) + nodes
-        own = torch.arange(nodes, len(self.table), device=keys.device)
-        return pick(self.table, layout.nodes.index_copy(0, place, own))
+        if layout.keys is None:
+            return self.table if self.layout.keys is None else self._expanded().flatten(0, 1)
+        same = len(self.table) == layout.num_nodes + len(layout.keys)
+        return self.table if same else pick(self.table, self.places(layout))
 
     def map(self, function: Callable, *others: "Rows") -> "Rows":
         "Apply a function that treats each row alone, to these rows and the same rows of `others`."
@@ -226,7 +213,7 @@ class Rows:
 def common_layout(*parts: Rows) -> RowLayout:
     "The smallest layout that holds the rows of all `parts`."
     layout = parts[0].layout
-    for part in parts[1:]:
+    for part in parts[1:]:  # The larger of two layouts often holds the other
         larger = part.table.shape[0] > parts[0].table.shape[0] and layout is parts[0].layout
         first, second = (part.layout, layout) if larger else (layout, part.layout)
         layout = first.including(second.keys)
@@ -237,21 +224,17 @@ def _total(rows: Rows) -> Tensor:
     layout, nodes = rows.layout, rows.layout.num_nodes
     if layout.keys is None:
         return rows.dense().sum(1)
-    if not len(layout.keys):
-        return rows.table.sum(0).repeat(layout.batch_size, *[1] * (rows.table.dim() - 1))
-    table = rows.table.reshape(len(rows.table), -1)
-    own, batch = torch.arange(len(table), device=table.device), layout.batch_size
+    own, batch = torch.arange(len(rows.table), device=rows.table.device), layout.batch_size
     # Each changed row is added, and then at once the row that it replaces is taken away.
     source = torch.stack([own[nodes:], layout.nodes[nodes:]], dim=1).flatten()
     # The wild type is summed in 64 parts, which keeps its rounding error small.
-    ends = [source, own[:nodes]], [layout.sample.repeat_interleave(2), batch + own[:nodes] % 64]
-    sign = table.new_ones(len(source) + nodes)
+    target = torch.cat([layout.sample.repeat_interleave(2), batch + own[:nodes] % 64])
+    sign, sums = rows.table.new_ones(len(target)), rows.table.new_zeros(batch + 64, *rows.shape[2:])
     sign[1 : len(source) : 2] = -1
-    edges = Adjacency(torch.cat(ends[0]), torch.cat(ends[1]), (len(table), batch + 64))
-    change, wild = masked_sum(edges, table.unsqueeze(0), None, sign).squeeze(0).split([batch, 64])
-    wild = wild.sum(0, keepdim=True)
-    total = (wild + change).view(batch, *rows.shape[2:])
-    again = cancelled(total.view_as(change), wild, own.new_zeros(batch)).nonzero()
+    sums = add_rows(sums, rows.table, torch.cat([source, own[:nodes]]), target, sign)
+    wild = sums[batch:].sum(0, keepdim=True)
+    total = wild + sums[:batch]
+    again = cancelled(total, wild, own.new_zeros(batch)).nonzero()
     if len(again):
         return total.index_copy(0, again.squeeze(1), rows.at(again, own[:nodes]).sum(1))
     return total
@@ -265,9 +248,8 @@ def _winners(values: Tensor, layout: RowLayout) -> Tensor:
         count = min(4 * count, nodes)
         top, node = values[:nodes].topk(min(count + 1, nodes), dim=0)
         tied = (top[1:] == top[:-1]).any(0)  # `topk` puts equal values in any order
-        node[:, tied] = values[:nodes, tied].argsort(dim=0, descending=True, stable=True)[
-            : len(top)
-        ]
+        order = values[:nodes, tied].argsort(dim=0, descending=True, stable=True)
+        node[:, tied] = order[: len(top)]
         place = layout.find(samples, node[:count])
         if count == nodes or (place < nodes).any(1).all():
             break

@@ -14,10 +14,11 @@ from torch import Tensor
 from torch.nn.functional import dropout, normalize
 from torch_geometric import nn as gnn
 
+from ..core.kernels import use_kernel
 from .aggregation import aggregate, degree, total
 from .blocks import MaskedEdges
-from .changed_rows import Rows
-from .products import upcast
+from .changed_rows import Rows, common_layout
+from .products import add_rows, upcast
 from .rowwise import through
 from .snapshot import version
 
@@ -38,7 +39,12 @@ def gin(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_attr: Tensor | N
     if edge_attr is not None and conv.lin is not None:
         edge_attr = conv.lin(edge_attr)
     out = aggregate(edges, x, reduction(conv), edge_attr, lambda x, values: (x + values).relu())
-    return through(conv.nn, out.map(lambda sums, x: torch.addcmul(sums, x, 1 + conv.eps), own))
+    scale, sums, layout = 1 + conv.eps, out.table, out.layout
+    alike = own.shape == out.shape and own.table.dtype == sums.dtype == upcast(scale).dtype
+    if layout.keys is not None and alike and use_kernel(sums) and common_layout(out, own) is layout:
+        add_rows(sums, own.table * scale, own.places(layout), None)
+        return through(conv.nn, out)
+    return through(conv.nn, out.map(lambda sums, x: torch.addcmul(sums, x, scale), own))
 
 # %% ../../nbs/masks/14_convolutions.ipynb #6c30f5d0
 def graph_conv(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, weight: Tensor | None) -> Rows:
@@ -65,19 +71,16 @@ def rgcn(conv: Any, edges: MaskedEdges, x: Rows, own: Rows, edge_type: Tensor) -
     if conv.num_blocks is not None:
         weight = torch.stack([torch.block_diag(*blocks) for blocks in weight])
 
-    key = id(edge_type), version(edge_type), count
-    relations, _ = edges.once(
-        key, lambda: (edges.by_type(edge_type, count), edge_type)
-    )  # Holds the id
+    key = id(edge_type), version(edge_type), count  # The types are kept, so their id stays theirs
+    relations, _ = edges.once(key, lambda: (edges.by_type(edge_type, count), edge_type))
     parts = [
         aggregate(relation, x, reduction(conv)).map(partial(torch.matmul, other=matrix))
         for relation, matrix in zip(relations, weight, strict=True)
     ]
     if conv.root is not None:
         parts.append(own.map(partial(torch.matmul, other=conv.root)))
-    return with_bias(
-        parts[0].map(lambda *tables: upcast(sum(tables[1:], tables[0])), *parts[1:]), conv.bias
-    )
+    out = parts[0].map(lambda first, *rest: upcast(sum(rest, first)), *parts[1:])
+    return with_bias(out, conv.bias)
 
 # %% ../../nbs/masks/14_convolutions.ipynb #9eb34bbb
 def _loop_weights(edges: MaskedEdges, x: Rows, weight: Tensor, default: float) -> Rows:
@@ -85,14 +88,10 @@ def _loop_weights(edges: MaskedEdges, x: Rows, weight: Tensor, default: float) -
     own, loops = weight.new_full((x.shape[1], 1), default), edges.self_loops()
     if loops.last is None:
         return Rows.shared(own, edges.batch_size)
-    spare = edges.adjacency.source.where(
-        ~loops.absent, len(own)
-    )  # Other edges write to one spare row
+    spare = edges.adjacency.source.where(~loops.absent, len(own))  # A row for the other edges
     own = torch.cat([own, own[:1]]).index_put((spare,), weight.unsqueeze(1))[:-1]
-    left = degree(edges, x, loops.last.to(weight.dtype))
-    return left.map(
-        lambda left, own: left * own + (1 - left) * default, Rows.shared(own, x.shape[0])
-    )
+    left, whole = degree(edges, x, loops.last.to(weight.dtype)), Rows.shared(own, x.shape[0])
+    return left.map(lambda left, whole: left * whole + (1 - left) * default, whole)
 
 # %% ../../nbs/masks/14_convolutions.ipynb #da6581b9
 class _Spread:
@@ -129,10 +128,8 @@ class _Spread:
 
     def drop(self, p: float) -> None:
         "Apply dropout to the matrix, with one draw for all samples."
-        source = self.edges.adjacency.source
-        self.weight = dropout(
-            torch.ones(len(source), device=source.device) if self.weight is None else self.weight, p
-        )
+        ones = torch.ones_like(self.edges.adjacency.source, dtype=torch.float32)
+        self.weight = dropout(ones if self.weight is None else self.weight, p)
         self.loop = None if self.loop is None else self.loop.map(partial(dropout, p=p))
 
 # %% ../../nbs/masks/14_convolutions.ipynb #a9e389a4

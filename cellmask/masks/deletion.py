@@ -26,7 +26,7 @@ from .snapshot import SavedTensor, Snapshot, parts_of, version
 class _Thread(threading.local):
     handlers: dict[nn.Module, Callable] = {}  # Replaced, never changed
 
-# %% ../../nbs/masks/13_deletion.ipynb #b2cb10c0
+
 _thread, _lock = _Thread(), threading.Lock()
 
 # %% ../../nbs/masks/13_deletion.ipynb #a47776d0
@@ -82,21 +82,19 @@ def _uncached(network: Any) -> Iterator[None]:
 # %% ../../nbs/masks/13_deletion.ipynb #b9570fff
 def batch_norms(network: Any, batch_size: int) -> list[nn.Module]:
     "The modules of `network` that take statistics of a batch, or that treat a single row apart."
-    return [
-        part
-        for part in parts_of(network)
-        if (isinstance(part, gnn.BatchNorm) and part.allow_single_element and batch_size > 1)
-        or (
-            isinstance(part, nn.modules.batchnorm._BatchNorm)
-            and (part.training or part.running_mean is None)
-        )
-    ]
+
+    def counts(part: nn.Module) -> bool:
+        if isinstance(part, nn.modules.batchnorm._BatchNorm):
+            return part.training or part.running_mean is None
+        return isinstance(part, gnn.BatchNorm) and part.allow_single_element and batch_size > 1
+
+    return [part for part in parts_of(network) if counts(part)]
 
 # %% ../../nbs/masks/13_deletion.ipynb #4b96c7d7
 class _Waiting(BaseException):
     "A sample has reached a batch normalisation. Its arguments are the module and the input."
 
-# %% ../../nbs/masks/13_deletion.ipynb #569fbd6e
+
 def _replay(results: Iterator[Tensor], norm: nn.Module, x: Tensor) -> Tensor:
     if (result := next(results, None)) is None:
         raise _Waiting(norm.module if isinstance(norm, gnn.BatchNorm) else norm, x)

@@ -8,6 +8,7 @@ __all__ = ['fallback_reason', 'fast_path', 'check_loops', 'run_layer']
 # %% ../../nbs/masks/29_fast_paths.ipynb #9980710c
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from torch import Tensor, nn
@@ -55,34 +56,21 @@ def _attribute_reason(conv: Any, edge_attr: Tensor, width: int) -> str | None:
     return None if conv.flow == "source_to_target" else f"fill_value='mean' and flow={conv.flow!r}"
 
 # %% ../../nbs/masks/29_fast_paths.ipynb #4e626a4d
-def _input_reason(
-    conv: Any, edges: MaskedEdges, width: int, per_edge: dict[str, Tensor]
-) -> str | None:
+def _input_reason(conv: Any, edges: MaskedEdges, width: int, per_edge: dict) -> str | None:
     kind, keyword = type(conv), _FAST_PATHS[type(conv)][2]
-    dims = {
-        gnn.GATConv: (1, 2),
-        gnn.GATv2Conv: (1, 2),
-        gnn.GINEConv: (2,),
-        gnn.TransformerConv: (2,),
-    }
+    dims = (1, 2) if kind in (gnn.GATConv, gnn.GATv2Conv) else (2 if keyword == "edge_attr" else 1,)
     for name, values in per_edge.items():
-        if name != keyword or values.dim() not in dims.get(kind, (1,)):
+        if name != keyword or values.dim() not in dims:
             return f"`{name}` of shape {list(values.shape)}"
     if not per_edge:
-        needs = kind in (gnn.GINEConv, gnn.RGCNConv) or (
-            kind is gnn.TransformerConv and conv.lin_edge
-        )
+        embeds = kind is gnn.TransformerConv and conv.lin_edge is not None
+        needs = embeds or kind in (gnn.GINEConv, gnn.RGCNConv)
         return f"a call without `{keyword}`" if needs else None
     if kind in _NORMALISED and edges.edge_keep is not None and edges.self_loops().parallel:
         return "`edge_keep` on weighted parallel self-loops"
     return _attribute_reason(conv, per_edge["edge_attr"], width) if keyword == "edge_attr" else None
 
 # %% ../../nbs/masks/29_fast_paths.ipynb #14571056
-def _is_generic(conv: Any) -> bool:
-    methods = (conv.propagate, conv.edge_updater)
-    return any(method.__module__ == gnn.MessagePassing.__module__ for method in methods)
-
-# %% ../../nbs/masks/29_fast_paths.ipynb #389cffbd
 def fallback_reason(
     conv: Any,
     edges: MaskedEdges,
@@ -102,17 +90,15 @@ def fallback_reason(
     backwards = conv.flow != "source_to_target"
     if pair and (backwards or kind in _NORMALISED):
         return "two sets of nodes"
-    if backwards and kind in (gnn.GATConv, gnn.GATv2Conv) and _is_generic(conv):
-        return f"flow={conv.flow!r} in PyG's generic message passing"
+    if backwards and kind in (gnn.GATConv, gnn.GATv2Conv):
+        homes = conv.propagate.__module__, conv.edge_updater.__module__
+        if gnn.MessagePassing.__module__ in homes:
+            return f"flow={conv.flow!r} in PyG's generic message passing"
     return _input_reason(conv, edges, x[0].shape[2], per_edge)
 
-# %% ../../nbs/masks/29_fast_paths.ipynb #5a37677f
+# %% ../../nbs/masks/29_fast_paths.ipynb #389cffbd
 def fast_path(
-    conv: Any,
-    edges: MaskedEdges,
-    x: tuple[Rows, Rows],
-    per_edge: dict[str, Tensor],
-    one_draw: bool = False,
+    conv: Any, edges: MaskedEdges, x: tuple[Rows, Rows], per_edge: dict, one_draw: bool = False
 ) -> Rows:
     "The layer's output, for a call that has no reason to fall back."
     function, _, keyword = _FAST_PATHS[type(conv)]
@@ -120,21 +106,23 @@ def fast_path(
     edges.one_draw = one_draw
     return function(conv, edges, *x, per_edge.get(keyword or ""))
 
-# %% ../../nbs/masks/29_fast_paths.ipynb #eaa682da
+# %% ../../nbs/masks/29_fast_paths.ipynb #5a37677f
 def check_loops(conv: nn.Module, edges: MaskedEdges) -> None:
     "Refuse a layer that would link node `i` of one set to node `i` of another."
     if edges.bipartite and getattr(conv, "add_self_loops", False):
-        raise ValueError(
-            f"{type(conv).__name__} needs `add_self_loops=False` between two sets of nodes"
-        )
+        name = type(conv).__name__
+        raise ValueError(f"{name} needs `add_self_loops=False` between two sets of nodes")
 
 # %% ../../nbs/masks/29_fast_paths.ipynb #e4e3446d
+_signature = cache(inspect.signature)
+
+
 def _understood(conv: nn.Module, args: tuple, kwargs: dict, batch_size: int) -> Any:
     "The arguments of `fast_path`, or else what is in the way."
     if type(conv) not in _FAST_PATHS or "forward" in vars(conv):
         return "this class"
-    given = inspect.signature(conv.forward).bind(*args, **kwargs).arguments
-    x, edges = given.pop("x"), given.pop("edge_index")
+    given = _signature(type(conv).forward).bind(conv, *args, **kwargs).arguments
+    _, x, edges = map(given.pop, ("self", "x", "edge_index"))
     if not isinstance(edges, MaskedEdges):
         return "an `edge_index` that is not the graph's"
     ends = tuple(x) if isinstance(x, tuple | list) else (x, x)

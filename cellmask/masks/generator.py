@@ -33,7 +33,7 @@ from cellmask.masks.incidence import (
 # %% ../../nbs/masks/03_generator.ipynb #11d1b441
 _SPARE_SIZES = range(32 * 2**20, 256 * 2**20 + 1)
 
-# %% ../../nbs/masks/03_generator.ipynb #27b00a35
+
 def _all_true(size: int, device: torch.device, spare: deque[np.ndarray]) -> Tensor:
     if device.type != "cpu":
         return torch.ones(size, dtype=torch.bool, device=device)
@@ -113,11 +113,7 @@ class GPUEdgeMaskGenerator(ConstantTables):
     ) -> None:
         num_nodes = count_nodes(cell_graph, node_type)
         wanted = any if bipartite else all
-        edge_types = [
-            edge_type
-            for edge_type in cell_graph.edge_types
-            if wanted(end == node_type for end in edge_type[::2])
-        ]
+        edge_types = [r for r in cell_graph.edge_types if wanted(x == node_type for x in r[::2])]
         ends = {edge_type: ends_of(cell_graph, edge_type, node_type) for edge_type in edge_types}
         if device is None:
             device = edge_device(cell_graph, edge_types)
@@ -140,15 +136,7 @@ class GPUEdgeMaskGenerator(ConstantTables):
             )
         return self._reused(batch) if reuse else self._fresh(batch)
 
-    def generate_batch_masks_vectorized(
-        self,
-        batch_perturbation_indices: Any,  # Gene ids for each sample: lists, arrays or tensors
-        batch_size: int,  # The number of samples, B
-        *,
-        reuse: bool = False,  # Return views of one kept buffer, valid until the next such call
-    ) -> dict[EdgeType, Tensor]:  # For each relation, True where an edge is kept, bool `[B * E]`
-        "The same as `generate_batch_masks`, under torchcell's other name."
-        return self.generate_batch_masks(batch_perturbation_indices, batch_size, reuse=reuse)
+    generate_batch_masks_vectorized = generate_batch_masks  # torchcell has both names
 
     def generate_single_mask(
         self,
@@ -163,7 +151,8 @@ class GPUEdgeMaskGenerator(ConstantTables):
 
     def get_memory_usage(self) -> dict[str, float]:
         "The MiB held on host and device: by the index, by buffers for masks, and in all."
-        index = self._table_bytes() / 2**20
+        copies = 1 if self.device.type == "cpu" else 2
+        index = copies * sum(table.nbytes for table in self._host.values()) / 2**20
         kept = sum(buffer.nbytes() for buffer in self._kept.copy().values())
         masks = (kept + sum(block.nbytes for block in self._spare)) / 2**20
         return {"incidence_cache_mb": index, "base_masks_mb": masks, "total_mb": index + masks}
@@ -180,12 +169,8 @@ class GPUEdgeMaskGenerator(ConstantTables):
             return self._fresh(batch)
         thread = threading.current_thread()
         kept = self._kept.pop(thread, None)
-        # Memory that was sent to another process is still in use there.
-        if (
-            kept is None
-            or kept.capacity < len(batch)
-            or (kept.flat.is_cpu and kept.flat.is_shared())
-        ):
+        sent = kept and kept.flat.is_cpu and kept.flat.is_shared()  # Another process still uses it
+        if kept is None or kept.capacity < len(batch) or sent:
             del kept  # Free the old buffer first
             kept = _MaskBuffer(len(batch), self._host, self._tables, self._spare)
         self._kept[thread] = kept

@@ -6,17 +6,16 @@
 __all__ = ['MaskedHeteroConv']
 
 # %% ../../nbs/masks/17_hetero.ipynb #de39e0c8
-import functools
 from collections.abc import Mapping
 from typing import Any
 
-import torch
 from torch import Tensor, nn
+from torch_geometric.nn.conv.hetero_conv import group
 from torch_geometric.nn.inits import reset
 from torch_geometric.nn.module_dict import ModuleDict
 
 from ..core.checks import check_choice
-from .arguments import by_relation, ends_of_relation, masks_by_type
+from .arguments import by_relation, masks_by_type, of_ends
 from .changed_rows import Rows
 from .graph import describe
 from .layers import masked, run_masked
@@ -27,40 +26,19 @@ def _combine(outputs: list[Rows], aggr: str | None) -> Tensor:
     if aggr != "cat" and len(shapes := {tuple(out.shape) for out in outputs}) > 1:
         raise ValueError(f"aggr={aggr!r} needs outputs of one shape, got {sorted(shapes)}")
 
-    def combined(*tables: Tensor) -> Tensor:
-        if aggr == "cat":
-            return torch.cat(tables, dim=-1)
-        if aggr is None:
-            return torch.stack(tables, dim=1)
-        if aggr in ("min", "max"):
-            return getattr(torch.stack(tables), aggr)(dim=0).values
-        total = functools.reduce(torch.add, tables)
-        return total / len(tables) if aggr == "mean" else total
+    def combined(first: Tensor, *rest: Tensor) -> Tensor:  # PyG would stack them to sum
+        return sum(rest, first) if aggr == "sum" else group([first, *rest], aggr)
 
     return outputs[0].map(combined, *outputs[1:]).dense().contiguous()
 
 # %% ../../nbs/masks/17_hetero.ipynb #ea055744
-def _keywords_by_relation(keywords: dict[str, Any], graphs: Any) -> dict[tuple, dict]:
-    found: dict[tuple, dict] = {}
-    for name, values in keywords.items():
-        if not name.endswith("_dict") or not isinstance(values, Mapping):
-            raise TypeError(
-                f"a keyword must end in `_dict` and map edge types to tensors, as "
-                f"`edge_attr_dict` does, got `{name}` of type {type(values).__name__}"
-            )
-        for relation, value in by_relation(name, values, graphs).items():
-            found.setdefault(relation, {})[name.removesuffix("_dict")] = value
-    return found
-
-# %% ../../nbs/masks/17_hetero.ipynb #5621451c
 class MaskedHeteroConv(nn.Module):
     "A masked layer for each relation. Its `state_dict` has the keys of PyG's `HeteroConv`."
 
     def __init__(
         self,
         convs: Mapping[tuple[str, str, str], nn.Module],  # A PyG layer for each edge type
-        # `"sum"`, `"mean"`, `"min"`, `"max"`, `"cat"`, or `None` to stack
-        aggr: str | None = "sum",
+        aggr: str | None = "sum",  # Or `"mean"`, `"min"`, `"max"`, `"cat"`, or `None` to stack
     ) -> None:
         super().__init__()
         if aggr is not None:
@@ -70,9 +48,7 @@ class MaskedHeteroConv(nn.Module):
             raise ValueError("`convs` must hold a layer for at least one relation, got none")
         for relation in convs:
             if not (isinstance(relation, tuple) and list(map(type, relation)) == [str] * 3):
-                raise TypeError(
-                    f"`convs` must be keyed by (source, name, target), got {relation!r}"
-                )
+                raise TypeError(f"`convs` needs keys (source, name, target), got {relation!r}")
         self.convs = ModuleDict({relation: masked(conv).conv for relation, conv in convs.items()})
         self.relations, self.aggr = list(convs), aggr
 
@@ -97,7 +73,10 @@ class MaskedHeteroConv(nn.Module):
             if not isinstance(rows, Tensor) or rows.dim() < 2:
                 raise TypeError(f"`x[{name!r}]` must be [B, N, F] or [N, F], got {describe(rows)}")
         masks = masks_by_type(x, graphs, keep, edge_keep)
-        keywords = _keywords_by_relation(edge_kwargs, graphs)
+        for name, values in edge_kwargs.items():
+            if not name.endswith("_dict"):
+                raise TypeError(f"a keyword must end in `_dict`, as in `HeteroConv`, got `{name}`")
+            by_relation(name, values, graphs)
         outputs: dict[str, list[Rows]] = {}
         for relation in self.relations:
             source, _, target = relation
@@ -105,13 +84,10 @@ class MaskedHeteroConv(nn.Module):
                 raise KeyError(f"`graphs` lacks the relation {relation}")
             if source not in x or target not in x:
                 raise KeyError(f"`x` lacks a node type of {relation}: it has {list(x)}")
-            inputs = (
-                ends_of_relation(x, relation),
-                graphs[relation],
-                ends_of_relation(masks, relation),
-            )
-            mask, given = (edge_keep or {}).get(relation), keywords.get(relation, {})
-            out = run_masked(self.convs[relation], *inputs, mask, given)
+            inputs = of_ends(x, relation), graphs[relation], of_ends(masks, relation)
+            given = {k.removesuffix("_dict"): v.get(relation) for k, v in edge_kwargs.items()}
+            mask = (edge_keep or {}).get(relation)
+            out = run_masked(self.convs[relation], *inputs, mask, given, "auto")
             outputs.setdefault(target, []).append(as_rows(out, masks[target].shape[0]))
         return {name: _combine(arrived, self.aggr) for name, arrived in outputs.items()}
 

@@ -8,7 +8,6 @@ __all__ = ['MaskedLayer', 'masked']
 # %% ../../nbs/masks/16_layers.ipynb #0e2608c0
 import warnings
 import weakref
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -18,33 +17,24 @@ from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 from torch_geometric import nn as gnn
 
 from ..core.checks import check_choice
-from cellmask.masks.arguments import (
-    Inputs,
-    bind,
-    one_graph,
-    several_graphs,
-    takes_edges,
-    with_weights,
-)
+from .arguments import Inputs, bind, checked_inputs, takes_edges, with_weights
 from .blocks import MaskedEdges
 from .changed_rows import Rows
 from .deletion import by_deletion
 from .fast_paths import fallback_reason, fast_path, run_layer
-from .graph import SharedGraph
 from .samples import ByRow, Stacked, Untraceable, as_rows, shape_of, stacked
 from .snapshot import attributes, contents, parts_of
 from .tracing import trace
 
 # %% ../../nbs/masks/16_layers.ipynb #9e53929a
-_VALUES = (ByRow, Stacked, Tensor)
 _warned: weakref.WeakKeyDictionary = weakref.WeakKeyDictionary()
 
-# %% ../../nbs/masks/16_layers.ipynb #8e6eebeb
-def _warn_once(network: nn.Module, message: str) -> None:
-    said = _warned.setdefault(network, set())
-    if message not in said:
-        said.add(message)
-        warnings.warn(message, stacklevel=3)
+
+def _warn_once(network: nn.Module, cause: str) -> None:
+    if cause not in (said := _warned.setdefault(network, set())):
+        said.add(cause)
+        text = f"masked({type(network).__name__}) has no fast path for {cause}"
+        warnings.warn(f"{text}; it runs once per sample, which is exact but slower", stacklevel=3)
 
 # %% ../../nbs/masks/16_layers.ipynb #68e57c8f
 def _empty_output(network: nn.Module, args: tuple, kwargs: dict) -> Any:
@@ -67,7 +57,7 @@ def _empty_output(network: nn.Module, args: tuple, kwargs: dict) -> Any:
 # %% ../../nbs/masks/16_layers.ipynb #117b82a8
 def _unpooled(value: Any, batch_size: int) -> Any:
     "A sample's pooled `[1, ...]` is one row of the batch's result."
-    if isinstance(value, _VALUES) and shape_of(value)[:1] == [1]:
+    if isinstance(value, ByRow | Stacked | Tensor) and shape_of(value)[:1] == [1]:
         return Stacked(stacked(value, batch_size).squeeze(1))
     return value
 
@@ -75,9 +65,7 @@ def _unpooled(value: Any, batch_size: int) -> Any:
 def _check_used(model: nn.Module, given: Inputs) -> None:
     "Refuse a result that cannot be what the caller meant, as the model has ignored an input."
     name, graphs = type(model).__name__, tree_leaves(given.edges)
-    weights = tree_leaves(
-        [given.per_edge.get(key, []) for key in ("edge_weight", "edge_weight_dict")]
-    )
+    weights = tree_leaves([given.per_edge.get(f"edge_weight{end}", []) for end in ("", "_dict")])
     if weights and not any(weight.used for weight in weights):
         raise ValueError(f"`edge_weight` was passed, but {name} ignores it")
     if graphs and not any(edges.used for edges in graphs):
@@ -94,7 +82,7 @@ def _check_used(model: nn.Module, given: Inputs) -> None:
 @torch.compiler.disable
 def _run_model(model: nn.Module, given: Inputs) -> Any:
     (network, args, kwargs, pools), size = bind(model, given), given.batch_size
-    name, operations, layers = type(model).__name__, [], []  # type: ignore[var-annotated]
+    operations, layers = [], []  # type: ignore[var-annotated]
     try:
         if size:
             out = trace(network, args, kwargs, size, partial(run_layer, size, layers), operations)
@@ -102,47 +90,26 @@ def _run_model(model: nn.Module, given: Inputs) -> Any:
             out = _empty_output(network, args, kwargs)
     except Untraceable as error:
         raise ValueError(f"the samples' results must stack, but not those of {error}") from None
-    causes = [
-        why if conv is model else f"its {type(conv).__name__} ({why})" for conv, why in layers
-    ]
+    causes = [why if x is model else f"its {type(x).__name__} ({why})" for x, why in layers]
     for cause in causes + operations:
-        _warn_once(
-            model,
-            f"masked({name}) has no fast path for {cause}; "
-            "it runs once per sample, which is exact but slower",
-        )
+        _warn_once(model, cause)
     if size and not operations and takes_edges(model):
         _check_used(model, given)
     return tree_map(partial(_unpooled, batch_size=size), out) if pools else out
 
 # %% ../../nbs/masks/16_layers.ipynb #f06d7aa9
 def run_masked(
-    network: nn.Module,
-    x: Any,
-    graph: Any,
-    keep: Any,
-    edge_keep: Any,
-    keywords: dict,
-    route: str = "auto",
+    network: nn.Module, x: Any, graph: Any, keep: Any, edge_keep: Any, keywords: dict, route: str
 ) -> Any:
     "Check a call and take the quickest exact path. The result holds `ByRow` or `Stacked` values."
-    if isinstance(x, Mapping):
-        given = several_graphs(x, graph, keep, edge_keep, keywords, route)
-    else:
-        if graph is None and isinstance(x, Tensor) and x.dim() == 3 and not takes_edges(network):
-            graph = SharedGraph(x.new_empty(2, 0, dtype=torch.long), x.shape[1])
-            keep = x.new_ones(x.shape[:2], dtype=torch.bool)
-        given = one_graph(network, x, graph, keep, edge_keep, keywords, route)
-        if isinstance(network, gnn.MessagePassing) and given.batch_size:
-            # A bare layer needs no tracing, so `torch.compile` can follow it.
-            ends = [
-                as_rows(end, given.batch_size)
-                for end in (given.x if graph.bipartite else [given.x])
-            ]
-            per_edge = {name: x.rows.table for name, x in with_weights(network, given).items()}
-            inputs = network, given.edges, (ends[0], ends[-1]), per_edge
-            if fallback_reason(*inputs) is None:
-                return ByRow(fast_path(*inputs))
+    given = checked_inputs(network, x, graph, keep, edge_keep, keywords, route)
+    bare = isinstance(network, gnn.MessagePassing) and isinstance(given.edges, MaskedEdges)
+    if bare and given.batch_size:  # It needs no tracing, so `torch.compile` can follow it
+        ends = [as_rows(x, given.batch_size) for x in (given.x if graph.bipartite else [given.x])]
+        per_edge = {name: x.rows.table for name, x in with_weights(network, given).items()}
+        inputs = network, given.edges, (ends[0], ends[-1]), per_edge
+        if fallback_reason(*inputs) is None:
+            return ByRow(fast_path(*inputs))
     out = _run_model(network, given)
     return tree_map_only(Tensor, lambda value: Stacked(stacked(value, given.batch_size)), out)
 
@@ -172,11 +139,9 @@ class MaskedLayer(nn.Module):
     ) -> Any:  # `[B, N, F_out]`, or `[B, F_out]` if the model pools with `batch`
         "The output for each sample, without the edges of its knocked-out nodes."
         out = run_masked(self.conv, x, graph, keep, edge_keep, edge_kwargs, self.route)
-        return (
-            _expanded(out)
-            if isinstance(out, ByRow)
-            else tree_map_only((ByRow, Stacked), _expanded, out)
-        )
+        if isinstance(out, ByRow):  # `torch.compile` cannot follow the general case
+            return _expanded(out)
+        return tree_map_only((ByRow, Stacked), _expanded, out)
 
     def rows(
         self,
@@ -191,11 +156,8 @@ class MaskedLayer(nn.Module):
         out = run_masked(self.conv, x, graph, keep, edge_keep, edge_kwargs, self.route)
 
         def compact(value: ByRow | Stacked) -> Rows | Tensor:
-            return (
-                as_rows(value, -1)
-                if len(shape_of(value)) > 1 or isinstance(value, ByRow)
-                else _expanded(value)
-            )
+            pooled = isinstance(value, Stacked) and len(shape_of(value)) < 2
+            return _expanded(value) if pooled else as_rows(value, -1)
 
         return tree_map_only((ByRow, Stacked), compact, out)
 

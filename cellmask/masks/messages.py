@@ -7,24 +7,20 @@ __all__ = ['Operand', 'edgewise']
 
 # %% ../../nbs/masks/24_messages.ipynb #ab84d7a7
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .products import Adjacency, add_along, pieces
+from .products import Adjacency, add_rows, pieces
 
 # %% ../../nbs/masks/24_messages.ipynb #fae5eced
 Operand = tuple[Tensor, Tensor | None]  # A table, and each edge's row; `None` if it has its own
 
-# %% ../../nbs/masks/24_messages.ipynb #f37bf411
+
 def _rows(operands: Sequence[Operand], run: slice) -> list[Tensor]:
     return [x[run] if index is None else x.index_select(0, index[run]) for x, index in operands]
-
-# %% ../../nbs/masks/24_messages.ipynb #5f4b7e45
-def _add_rows(out: Tensor, index: Tensor, rows: Tensor) -> None:
-    source = torch.arange(len(rows), device=rows.device)
-    add_along(out.view(1, len(out), -1), rows.reshape(1, len(rows), -1), source, index)
 
 # %% ../../nbs/masks/24_messages.ipynb #212b785b
 def _plainly(
@@ -44,13 +40,15 @@ class _InPieces(torch.autograd.Function):
         ctx.save_for_backward(*inputs)
         ctx.settings = function, runs, into, indexes
         operands, constants = list(zip(inputs, indexes, strict=False)), inputs[len(indexes) :]
-        results = (function(*_rows(operands, run), *constants) for run in runs)
-        if into is None:
-            return torch.cat(list(results))
-        for run, rows in zip(runs, results, strict=True):
-            if not run.start:
-                out = rows.new_zeros(into.size[1], *rows.shape[1:])
-            _add_rows(out, into.target[run], rows)
+        out = inputs[0] if indexes[0] is None else indexes[0]  # Has a row for each edge
+        for run in runs:
+            rows = function(*_rows(operands, run), *constants)
+            if into is None:
+                out = out if run.start else rows.new_empty(len(out), *rows.shape[1:])
+                out[run] = rows
+            else:
+                out = out if run.start else rows.new_zeros(into.size[1], *rows.shape[1:])
+                add_rows(out, rows, None, into.target[run])
         return out
 
     @staticmethod
@@ -59,12 +57,10 @@ class _InPieces(torch.autograd.Function):
         wanted = [i for i, needed in enumerate(ctx.needs_input_grad[4:]) if needed]
         inputs = [x.view_as(x) for x in inputs]  # One tensor may be given twice
         operands, constants = list(zip(inputs, indexes, strict=False)), inputs[len(indexes) :]
+        derivatives = partial(torch.autograd.grad, materialize_grads=True)
         if torch.is_grad_enabled():
             out, leaves = _plainly(function, operands, constants, into), [inputs[i] for i in wanted]
-            grads = torch.autograd.grad(
-                out, leaves, grad, create_graph=True, materialize_grads=True
-            )
-            runs = []
+            grads, runs = derivatives(out, leaves, grad, create_graph=True), []
         else:
             grads = tuple(inputs[i].new_zeros(inputs[i].shape) for i in wanted)
         for run in runs:
@@ -73,14 +69,14 @@ class _InPieces(torch.autograd.Function):
             with torch.enable_grad():
                 out = function(*rows)
             arriving = grad[run] if into is None else grad.index_select(0, into.target[run])
-            parts = torch.autograd.grad(out, leaves, arriving, materialize_grads=True)
+            parts = derivatives(out, leaves, arriving)
             for i, whole, part in zip(wanted, grads, parts, strict=True):
                 if i >= len(indexes):
                     whole += part
                 elif indexes[i] is None:
                     whole[run] = part
                 else:
-                    _add_rows(whole, indexes[i][run], part)
+                    add_rows(whole, part, None, indexes[i][run])
         found = dict(zip(wanted, grads, strict=True))
         return None, None, None, None, *(found.get(i) for i in range(len(inputs)))
 
@@ -95,11 +91,8 @@ def edgewise(
     first, index = operands[0]
     width = max(x.shape[1:].numel() for x, _ in operands)
     runs = pieces(len(first if index is None else index), 4 * width, first)
-    if (
-        len(runs) < 2
-        or torch.compiler.is_compiling()
-        or torch._C._are_functorch_transforms_active()
-    ):
+    transformed = torch.compiler.is_compiling() or torch._C._are_functorch_transforms_active()
+    if len(runs) < 2 or transformed:
         return _plainly(function, operands, constants, into)
     tables, indexes = zip(*operands, strict=True)
     return _InPieces.apply(function, runs, into, list(indexes), *tables, *constants)

@@ -108,7 +108,7 @@ ELEMENTWISE = """
     empty_like full_like rand_like randn_like bernoulli
 """.split()
 
-# %% ../../nbs/masks/27_operations.ipynb #cf93bca4
+
 def _elementwise(call: Call) -> Any:
     if call.name == "where" and len(call.leaves) == 1:  # That is `nonzero`
         return None
@@ -128,6 +128,9 @@ def _dropout(call: Call) -> ByRow | None:
     return ByRow(x.rows * Rows.shared(kept, call.batch_size), x.axis, x.edges)
 
 # %% ../../nbs/masks/27_operations.ipynb #e6f86624
+_LAYERS = "linear matmul mm mv layer_norm rms_norm group_norm prelu embedding one_hot".split()
+
+
 def _on_last_axes(call: Call) -> Any:
     if (x := call.subject()) is None:
         return None
@@ -146,15 +149,12 @@ def _on_last_axes(call: Call) -> Any:
     return _on_tables(call, call.varying, lambda out: x.axis)
 
 # %% ../../nbs/masks/27_operations.ipynb #a31b0dbe
+_JOINS = "cat concat concatenate stack".split()
 _STATISTICS = "sum mean amax amin max min std var std_mean var_mean prod any all logsumexp".split()
 _ALONG: dict[str, tuple[int, int | None]] = {  # Where `dim` is among the arguments, and its default
-    **dict.fromkeys(_STATISTICS, (1, None)),
-    **dict.fromkeys(
-        "softmax log_softmax cumsum argmax argmin squeeze unsqueeze".split(), (1, None)
-    ),
-    **dict.fromkeys(
-        "cat concat concatenate stack unbind narrow select index_select".split(), (1, 0)
-    ),
+    **dict.fromkeys([*_STATISTICS, "softmax", "log_softmax", "cumsum"], (1, None)),
+    **dict.fromkeys(["argmax", "argmin", "squeeze", "unsqueeze"], (1, None)),
+    **dict.fromkeys([*_JOINS, "unbind", "narrow", "select", "index_select"], (1, 0)),
     **dict.fromkeys("norm linalg_norm linalg_vector_norm repeat_interleave".split(), (2, None)),
     **{"chunk": (2, 0), "split": (2, 0), "topk": (2, -1), "sort": (1, -1), "glu": (1, -1)},
     **{"normalize": (2, 1), "cosine_similarity": (2, 1)},
@@ -174,7 +174,7 @@ def _dims(call: Call, count: int) -> list[int] | None:
 def _along_other_axes(call: Call) -> Any:
     if call.name in ("max", "min") and isinstance(call.argument(1, "other"), (Tensor, *VARYING)):
         return _elementwise(call)
-    if call.name in ("cat", "concat", "concatenate", "stack", "cosine_similarity"):
+    if call.name in (*_JOINS, "cosine_similarity"):
         ranks = {len(shape_of(x)) for x in call.leaves if isinstance(x, (Tensor, *VARYING))}
         parts: Any = (_broadcast(call) or [None])[0] if len(ranks) == 1 else None
     else:
@@ -193,19 +193,14 @@ def _along_other_axes(call: Call) -> Any:
 
 # %% ../../nbs/masks/27_operations.ipynb #70fb3fcc
 def _reshaped(call: Call) -> Any:
-    if (
-        (x := call.subject()) is None
-        or x.axis
-        or any(isinstance(a, torch.dtype) for a in call.leaves)
-    ):
+    recast = any(isinstance(leaf, torch.dtype) for leaf in call.leaves)
+    if (x := call.subject()) is None or x.axis or recast:
         return None
-    table, before = x.rows.table, shape_of(x)
+    table, before, expands = x.rows.table, shape_of(x), call.name.startswith("expand")
     after = call.run({0: torch.empty((), device="cpu").expand(before)}).shape
-    if list(after[:1]) != before[:1] or (
-        call.name.startswith("expand") and len(after) != len(before)
-    ):
+    if list(after[:1]) != before[:1] or (expands and len(after) != len(before)):
         return None
-    change = table.expand if call.name.startswith("expand") else table.reshape
+    change = table.expand if expands else table.reshape
     return ByRow(Rows(change(len(table), *after[1:]), x.rows.layout), 0, x.edges)
 
 # %% ../../nbs/masks/27_operations.ipynb #74c60179
@@ -220,9 +215,8 @@ def _permuted(call: Call) -> Any:
 def _indexed(call: Call) -> Any:
     if (x := call.subject()) is None or x.axis:
         return None
-    first, *rest = (
-        call.args[1] if isinstance(call.args[1], tuple) and call.args[1] else [call.args[1]]
-    )
+    index = call.args[1]
+    first, *rest = index if isinstance(index, tuple) and index else [index]
     whole = isinstance(first, slice) and first == slice(None)
     if first is Ellipsis:
         whole = sum(part is not None for part in rest) < held(x).dim()
@@ -250,14 +244,10 @@ def _pool(rows: Rows, reduce: str) -> Tensor:
 def _over_nodes(call: Call) -> Any:
     if (x := call.subject()) is None or x.edges or not held(x).is_floating_point():
         return None
-    if call.name == "index_select":
-        return (
-            _some_nodes(call, call.argument(2, "index").view(-1))
-            if _dims(call, held(x).dim()) == [0]
-            else None
-        )
     if _dims(call, held(x).dim()) != [x.axis] or "dtype" in call.kwargs or not x.rows.shape[1]:
         return None
+    if call.name == "index_select":
+        return _some_nodes(call, call.argument(2, "index").view(-1))
     keepdim = call.argument(2, "keepdim", call.kwargs.get("keepdims"))
 
     def result(out: Tensor) -> Stacked:
@@ -299,30 +289,24 @@ def _batch_norm(call: Call) -> Any:
     return ByRow(rows, 0, x.edges) if isinstance(x, ByRow) else Stacked(rows.dense())
 
 # %% ../../nbs/masks/27_operations.ipynb #59d3e246
-_RULES: list[tuple[Callable, set[str]]] = [
-    (_dropout, {"dropout"}),
-    (_elementwise, {*ELEMENTWISE}),
-    (
-        _on_last_axes,
-        {*"linear matmul mm mv layer_norm rms_norm group_norm prelu embedding one_hot".split()},
-    ),
-    (_along_other_axes, {*_ALONG}),
-    (
-        _reshaped,
-        {*"view view_as reshape reshape_as flatten unflatten squeeze expand expand_as".split()},
-    ),
-    (_permuted, {*"t T mT transpose permute movedim swapaxes".split()}),
-    (_indexed, {"getitem"}),
-    (_over_nodes, {*"sum mean amax amin max min index_select".split()}),
-    (_scattered, {"scatter_add", "index_add", "scatter_reduce"}),
-    (_batch_norm, {"batch_norm"}),
-]
+_RULES: dict[Callable, list[str]] = {  # The first rule that applies is taken
+    _dropout: ["dropout"],
+    _elementwise: ELEMENTWISE,
+    _on_last_axes: _LAYERS,
+    _along_other_axes: [*_ALONG],
+    _reshaped: "view view_as reshape reshape_as flatten unflatten squeeze expand expand_as".split(),
+    _permuted: "t T mT transpose permute movedim swapaxes".split(),
+    _indexed: ["getitem"],
+    _over_nodes: "sum mean amax amin max min index_select".split(),
+    _scattered: ["scatter_add", "index_add", "scatter_reduce"],
+    _batch_norm: ["batch_norm"],
+}
 _EXPECTED = {*ELEMENTWISE, *_STATISTICS, "instance_norm"}
 
-# %% ../../nbs/masks/27_operations.ipynb #b933de98
+
 def apply(call: Call) -> Any:
     "The result for every sample."
-    for rule, names in _RULES:
+    for rule, names in _RULES.items():
         if call.name in names and (out := rule(call)) is not None:
             return out
     if any(map(edges_of, call.varying.values())):

@@ -84,8 +84,9 @@ def _curve(
 # %% ../../nbs/masks/07_picture.ipynb #20b7edc5
 _PALETTE = "#0072B2 #E69F00 #009E73 #CC79A7 #D55E00 #56B4E9 #7B52AB #8C6D31 #A6B81B #17BECF".split()
 _INK, _FADED = "#2B2F36", "#B4B9C2"
+_PLAIN: dict[str, Any] = dict(parse_math=False, usetex=False)  # A `$` in a name is not maths
 
-# %% ../../nbs/masks/07_picture.ipynb #3f4db639
+
 def _draw_edges(
     axes: Axes,
     links: list[np.ndarray],  # For each relation, pairs of places in `points`, `[2, L]`
@@ -138,7 +139,7 @@ def _draw_genes(
             style = dict(ha="right" if left else "left", size=8.5 * scale, color=_INK)
             style["rotation"] = np.angle(-point if left else point, deg=True)
             point *= 1.07
-        style.update(va="center", rotation_mode="anchor", parse_math=False, usetex=False)
+        style.update(va="center", rotation_mode="anchor", **_PLAIN)
         axes.text(point.real, point.imag, label, **style)
 
 # %% ../../nbs/masks/07_picture.ipynb #3b38e2dc
@@ -151,10 +152,9 @@ def _draw_legend(figure: Figure, entries: list[str], colours: list, title: str) 
     handles = [Line2D([], [], color=colour, linewidth=3) for colour in colours]
     blanks = [" "] * len(entries)  # Filled in below: a label that starts with "_" may be dropped
     legend = figure.legend(handles, blanks, loc="lower center", ncols=3, frameon=False, title=title)
-    for text, entry in zip(
-        [legend.get_title(), *legend.get_texts()], [title, *entries], strict=True
-    ):
-        text.set(text=entry, color=_INK, parse_math=False, usetex=False)
+    texts = [legend.get_title(), *legend.get_texts()]
+    for text, entry in zip(texts, [title, *entries], strict=True):
+        text.set(text=entry, color=_INK, **_PLAIN)
 
 # %% ../../nbs/masks/07_picture.ipynb #f465750e
 def plot_knockout(
@@ -185,16 +185,18 @@ def plot_knockout(
         colours = list(plt.get_cmap("turbo")(np.linspace(0.03, 0.97, len(relations))))
 
     foot = 0.45 + 0.22 * -(-len(relations) // 3)  # Inches for the legend
-    height = 4.9 + foot
+    height = 5.3 + foot
     figure, panels = plt.subplots(1, 2, figsize=(9, height), facecolor="white", layout="none")
-    figure.subplots_adjust(0, foot / height, 1, 1 - 0.4 / height, wspace=0)
-    titles = ["Wild type", "Without " + _short(" + ".join(labels[: len(centre)]), 40)]
-    reach = 1.14 + 0.048 * max(map(len, labels))
+    figure.subplots_adjust(0, foot / height, 1, 1 - 0.8 / height, wspace=0)
+    name = _short(" + ".join(labels[: len(centre)]), 40)
+    figure.suptitle(f"The neighbours of {name}", size=14, weight="bold", color=_INK, **_PLAIN)
+    titles = ["Wild type", "After the knockout (dotted: removed)"]
+    extent = 1.14 + 0.048 * max(map(len, labels))
     for axes, title, after in zip(panels, titles, (False, True), strict=True):
         _draw_edges(axes, links, colours, points, len(centre), after)
         _draw_genes(axes, labels, points, len(centre), after)
-        axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-        axes.set_title(title, color=_INK, size=13, parse_math=False, usetex=False)
+        axes.set(xlim=(-extent, extent), ylim=(-extent, extent), aspect="equal")
+        axes.set_title(title, size=12, color=_INK, **_PLAIN)
         axes.set_axis_off()
     removed = [int(np.isin(ends, centre).any(0).sum()) for ends in relations]
     entries = [f"{_short(key[1], 30)}: {n:,}" for key, n in zip(edge_types, removed, strict=True)]

@@ -31,12 +31,9 @@ def masked_pool(
     check_features(x, mask)
     keep = mask.table()
     kept = keep.unsqueeze(-1)
-    if keep.is_floating_point():
-        if reduce == "max":
-            raise no_doses("a maximum")
-        total = (upcast(x) * kept).sum(1)
-    elif reduce == "max" and keep.shape[1]:
+    if reduce == "max" and keep.is_floating_point():
+        raise no_doses("a maximum")
+    if reduce == "max" and keep.shape[1]:
         return x.where(kept, -torch.inf).amax(1).where(kept.any(1), 0)
-    else:
-        total = upcast(x).where(kept, 0).sum(1)
+    total = (upcast(x) * kept if keep.is_floating_point() else upcast(x).where(kept, 0)).sum(1)
     return (total / at_least_one(upcast(kept).sum(1)) if reduce == "mean" else total).to(x.dtype)

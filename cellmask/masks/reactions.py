@@ -129,8 +129,7 @@ class ReactionMasks(ConstantTables):
         rules: Any,  # A dict from reaction to rule, a list of rules, or a COBRApy model
         genes: Any = None,  # Names in id order, or a `HeteroData`; by default the COBRApy model's
         *,
-        # By default that of the graph's edges, or the CPU
-        device: torch.device | str | None = None,
+        device: torch.device | str | None = None,  # By default the graph's, or else the CPU
         node_type: str = "gene",  # The graph's nodes that are knocked out
         reaction_type: str = "reaction",  # The graph's nodes that have the rules
     ) -> None:
@@ -143,11 +142,8 @@ class ReactionMasks(ConstantTables):
         edge_types = []
         if reaction_type in getattr(genes, "node_types", ()):
             table = _in_graph_order(table, genes, reaction_type)
-            edge_types = [
-                edge_type
-                for edge_type in genes.edge_types
-                if reaction_type in edge_type[::2] and node_type not in edge_type[::2]
-            ]
+            with_reactions = [r for r in genes.edge_types if reaction_type in r[::2]]
+            edge_types = [r for r in with_reactions if node_type not in r[::2]]
         circuit = _Circuit(names)
         stages, inputs, outputs = circuit.schedule([_add_rule(circuit, *x) for x in table.items()])
         tables = {"inputs": inputs, "outputs": outputs}
@@ -189,10 +185,8 @@ class ReactionMasks(ConstantTables):
         width = -(-len(batch) // 8)
         lost = torch.zeros(start + inputs.shape[1], width, dtype=torch.uint8, device=self.device)
         column, bit = np.divmod(batch.samples, 8)
-        places, bits = send(
-            [batch.genes * width + column, (1 << bit).astype(np.uint8)], self.device
-        )
-        lost.view(-1).index_add_(0, places, bits)
+        places, bits = batch.genes * width + column, (1 << bit).astype(np.uint8)
+        lost.view(-1).index_add_(0, *send([places, bits], self.device))
         done = 0
         for operator, size in self._stages:
             left, right = (lost.index_select(0, side) for side in inputs[:, done : done + size])

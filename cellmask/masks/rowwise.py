@@ -14,6 +14,7 @@ from torch_geometric import nn as gnn
 
 from .changed_rows import Rows
 from .deletion import batch_norms
+from .messages import edgewise
 from .samples import ByRow, as_rows
 from .tracing import has_global_hooks, trace
 
@@ -56,11 +57,17 @@ def acts_by_row(
     return kind in _BY_ROW or (kind is gnn.LayerNorm and network.mode == "node")
 
 # %% ../../nbs/masks/12_rowwise.ipynb #6c39fc68
+_CACHED = 2**20  # Numbers; a smaller table gains less than it costs to join the pieces
+
+
 def through(
     network: Callable,  # Takes one sample's `[N, F]`
     x: Rows,
 ) -> Rows:
     "What `network` gives for each sample. Batch normalisation sees all samples together."
+    chain = isinstance(network, nn.Sequential | gnn.MLP) and not torch.is_grad_enabled()
+    if chain and x.table.numel() > _CACHED and acts_by_row(network):
+        return x.map(lambda table: edgewise(network, [(table, None)]))
     if acts_by_row(network, statistics=x.layout.keys is None):
         return x.map(network)
     if torch.compiler.is_compiling() and not batch_norms(network, x.shape[0]):

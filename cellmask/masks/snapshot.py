@@ -32,9 +32,8 @@ def attributes(part: Any) -> dict[str, Any]:
         scripted = torch._C._jit_debug_module_iterators(part._c)  # type: ignore[attr-defined]
         return {k: v for k, v in scripted["named_attributes"] if k not in part._modules}
     own = vars(part)
-    return (
-        {name: own[name] for name in own.keys() - _BOOKKEEPING} | part._buffers | part._parameters
-    )
+    plain = {name: own[name] for name in own.keys() - _BOOKKEEPING}
+    return plain | part._buffers | part._parameters
 
 # %% ../../nbs/masks/08_snapshot.ipynb #a778987b
 def contents(modules: Iterable[dict[str, Any]]) -> list[tuple[str, Any]]:

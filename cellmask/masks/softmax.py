@@ -19,7 +19,7 @@ from .blocks import Block, Frontier, MaskedEdges
 from .changed_rows import Rows, cancelled, pick
 from .messages import Operand, edgewise
 from .products import Adjacency, masked_sum
-from .routes import Reduction, Tables, reduce_edges
+from .routes import Inputs, Reduction, Tables, reduce_edges
 
 # %% ../../nbs/masks/25_softmax.ipynb #10848f6a
 class Scoring(NamedTuple):
@@ -46,12 +46,10 @@ class _Softmax(Reduction):
 
     corrects = True
 
-    def __init__(
-        self, scoring: Scoring, values: Rows, narrow: bool, skipped: Tensor | None
-    ) -> None:
-        self.scoring, self.narrow, self.skipped = scoring, narrow, skipped
-        self.per_edge, self.width = values.shape[2], max(values.shape[2:].numel(), 16)
-        self.shared_cost = (0 if narrow else 3.0) + 0.6 + 40 * self.per_edge / self.width
+    def __init__(self, scoring: Scoring, keys: Rows, values: Rows, counted: Tensor | None) -> None:
+        super().__init__(counted, values.shape[2:].numel())
+        self.scoring, self.narrow, self.per_edge = scoring, len(keys.shape) == 3, values.shape[2]
+        self.shared_cost = (0 if self.narrow else 3.0) + 0.6 + 40 * self.per_edge / self.width
         self.block_cost = 1.5 * self.shared_cost
         self.kept: Tensor | None = None  # Dropout's draw, if the samples share it, `[H, E]`
 
@@ -76,7 +74,7 @@ class _Softmax(Reduction):
 
     def reduce(self, block: Block, sent: Tables, received: Tables, floor: Any = None) -> Tables:
         (keys, values), (_, target, (_, count)) = sent, block.adjacency[:3]
-        score, factor = self._scores(block, keys, received[0]), block.weighted(self.skipped)
+        score, factor = self._scores(block, keys, received[0]), block.weighted(self.values)
         lowest, where = torch.finfo(score.dtype).min, target.expand_as(score)
         live = score if factor is None else score.where(factor != 0, lowest)
         floor = score.new_full((len(score), count), lowest) if floor is None else floor
@@ -99,19 +97,12 @@ class _Softmax(Reduction):
         return out, total.T.unsqueeze(2), top.T.unsqueeze(2)
 
     def correct(
-        self,
-        edges: MaskedEdges,
-        frontier: Frontier,
-        wild: Tables,
-        sent: Sequence[Rows],
-        received: Sequence[Rows],
+        self, edges: MaskedEdges, frontier: Frontier, wild: Tables, sent: Inputs, received: Inputs
     ) -> tuple[Tables, Tensor]:
         senders, nodes = sent[0].layout, frontier.layout.nodes
         node, edge = senders.nodes[senders.num_nodes :], frontier.edges(edges.adjacency)
         dose = edges.nodes[0].at(senders.sample, node).to(wild[0].dtype)[frontier.source]
-        source = torch.cat(
-            [frontier.source + senders.num_nodes, node.index_select(0, frontier.source)]
-        )
+        source = torch.cat([frontier.source + senders.num_nodes, node[frontier.source]])
         signed = Adjacency(source, frontier.target.repeat(2), (len(senders.nodes), len(nodes)))
         block = Block(signed, edge.repeat(2), torch.cat([dose, torch.full_like(dose, -1)]))
         *before, floor = (pick(table, nodes) for table in wild)
@@ -119,9 +110,7 @@ class _Softmax(Reduction):
         *changes, top = self.reduce(block, [x.table for x in sent], queries, floor.squeeze(2).T)
         before = [table * (floor - top).exp() for table in before]
         after = [table + change for table, change in zip(before, changes, strict=True)]
-        out, total = (
-            cancelled(a.flatten(0, 1), b.flatten(0, 1)) for a, b in zip(after, before, strict=True)
-        )
+        out, total = (cancelled(after[i].flatten(0, 1), before[i].flatten(0, 1)) for i in (0, 1))
         return [*after, top], (out | total).view(len(top), -1).any(1)
 
 # %% ../../nbs/masks/25_softmax.ipynb #0bc729a5
@@ -142,8 +131,8 @@ def attend(
     loop: Rows | None = None,  # The score of a loop that replaces each node's own, `[B, N, H]`
 ) -> Rows:  # `[B, M, H, C]`
     "The softmax-weighted mean of the values over what is left of each target's edges."
-    source, skipped = edges.adjacency.source, None if loop is None else edges.self_loops().absent
-    how = _Softmax(scoring, values, len(keys.shape) == 3, skipped)
+    source, counted = edges.adjacency.source, None if loop is None else edges.self_loops().absent
+    how = _Softmax(scoring, keys, values, counted)
     if scoring.dropout and edges.one_draw:
         how.kept = dropout(values.table.new_ones(values.shape[2], len(source)), scoring.dropout)
     out, total, top = reduce_edges(edges, how, [keys, values], [queries])

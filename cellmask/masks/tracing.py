@@ -68,14 +68,8 @@ class SampleTensor(Tensor):
     views: list[Callable]  # References to itself and the tensors that would share its memory
 
     def __new__(cls, value: Any, attempt: _Attempt) -> "SampleTensor":
-        like = held(value)
-        self = Tensor._make_wrapper_subclass(
-            cls,
-            shape_of(value),
-            dtype=like.dtype,
-            device=like.device,
-            requires_grad=like.requires_grad,
-        )
+        traits = {key: getattr(held(value), key) for key in ("dtype", "device", "requires_grad")}
+        self = Tensor._make_wrapper_subclass(cls, shape_of(value), **traits)
         self.value, self.attempt, self.views = value, attempt, [weakref.ref(self)]
         return self
 
@@ -100,6 +94,8 @@ class SampleTensor(Tensor):
 
 # %% ../../nbs/masks/28_tracing.ipynb #4561b75c
 def _unwrapped(tree: Any) -> Any:
+    if isinstance(tree, Tensor):  # The usual case, and many times quicker
+        return tree.value if isinstance(tree, SampleTensor) else tree
     return tree_map_only(SampleTensor, lambda x: x.value, tree)
 
 # %% ../../nbs/masks/28_tracing.ipynb #a3baa7c1
@@ -241,9 +237,8 @@ def _norm(attempt: _Attempt, norm: nn.Module, x: Tensor) -> Tensor:
         rows = as_rows(_unwrapped(_norm(attempt, norm, shared)), attempt.batch_size)
         return rows.dense()[0] if rows.layout.keys is None else rows.table
     if isinstance(norm, nn.SyncBatchNorm) and not edges_of(value):
-        return attempt.wrapped(
-            ByRow(Rows.stacked(as_rows(value, attempt.batch_size).dense()).map(norm))
-        )
+        every = Rows.stacked(as_rows(value, attempt.batch_size).dense())
+        return attempt.wrapped(ByRow(every.map(norm)))
     return norm(x)
 
 # %% ../../nbs/masks/28_tracing.ipynb #81bfe1fb
