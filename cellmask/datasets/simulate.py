@@ -9,7 +9,7 @@ __all__ = ['SimulatedCell', 'simulate_cell']
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from torch_geometric.data import HeteroData
 
 from ..core.checks import check_int, check_real
 from .expression import draw_counts, log_fold_changes
+from ..masks.graph import read_keep
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -41,27 +42,32 @@ class SimulatedCell:
 
     def fitness(
         self,
-        keep: Tensor,  # True where a gene is kept, bool `[B, N]`
+        keep: Any,  # Each genotype's knocked-out ids, or True where a gene is kept, `[B, N]`
     ) -> Tensor:  # Fitness without noise, float32 `[B]`; the wild type has 1
         "The true fitness of each genotype."
+        keep = self._mask(keep)
         failure = (1 - self.capacity * self._activity(keep).unflatten(1, (-1, 2))).prod(-1)
         wild_type = 1 - self.importance * (1 - self.capacity).prod(-1)
         return ((1 - self.importance * failure) / wild_type).prod(-1).to(keep.device)
 
     def expression(
         self,
-        keep: Tensor,  # True where a gene is kept, bool `[B, N]`
+        keep: Any,  # Each genotype's knocked-out ids, or True where a gene is kept, `[B, N]`
     ) -> Tensor:  # Natural logarithms, float32 `[B, N]`; the wild type has 0
         "The true fold change of every gene's expression, in each genotype."
+        keep = self._mask(keep)
         parts = keep, self._activity(keep), self.fitness(keep), self.complex_of
         changes = log_fold_changes(*(part.cpu().numpy() for part in parts))
         return torch.tensor(changes, dtype=torch.float32, device=keep.device)
 
+    def _mask(self, keep: Any) -> Tensor:
+        device = keep.device if isinstance(keep, Tensor) else torch.device("cpu")
+        if (mask := read_keep(keep, len(self.share), device).table()).dtype != torch.bool:
+            raise ValueError(f"`keep` must be ids or bool [B, {len(self.share)}], got {mask.dtype}")
+        return mask
+
     def _activity(self, keep: Tensor) -> Tensor:
         "What is left of each complex, `[B, 2P]`."
-        if keep.dtype != torch.bool or keep.shape[1:] != self.share.shape:
-            shape = f"{keep.dtype} {list(keep.shape)}"
-            raise ValueError(f"`keep` must be bool [B, {len(self.share)}], got {shape}")
         left = torch.where(keep.cpu(), 1.0, 1 - self.share)
         activity = torch.ones(len(keep), self.capacity.numel())
         return activity.scatter_reduce_(1, self.complex_of.expand_as(left), left, "prod")

@@ -74,7 +74,7 @@ def checked_inputs(
         x = _features(x, edges.nodes[0], strict)
     check_loops(network, edges)
     per_edge = {name: _per_edge(name, v, edges) for name, v in keywords.items() if v is not None}
-    weight = graph.edge_weight
+    weight: Any = graph.edge_weight
     weight = None if weight is None else _per_edge("edge_weight", weight, edges)
     return Inputs(x, edges, per_edge, weight, edges.nodes[1], edges.batch_size)
 
@@ -147,12 +147,13 @@ def _several_graphs(
 _BATCH = ("batch", "batch_dict", "index")
 
 
-def _parameters(network: nn.Module) -> dict[str, bool]:
+def _parameters(network: Any) -> dict[str, bool]:
     "The named parameters of `forward`, and whether each is required. `*args` counts as two."
     if isinstance(network, gnn.Sequential):  # Its class holds the `forward` of the last one made
         return dict.fromkeys(network.signature.param_dict, True)
     if isinstance(network, torch.jit.ScriptModule):
-        return {x.name: not x.has_default_value() for x in network.forward.schema.arguments[1:]}
+        _, *arguments = network.forward.schema.arguments  # type: ignore[attr-defined]
+        return {x.name: not x.has_default_value() for x in arguments}
     found: dict[str, bool] = {}
     for name, parameter in inspect.signature(network.forward).parameters.items():
         if parameter.kind == parameter.VAR_POSITIONAL:

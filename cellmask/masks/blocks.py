@@ -42,7 +42,8 @@ class NodeMask:
         shape: tuple[int, ...] | None = None,  # `(B, N)`, if those are keys
     ) -> None:
         self.given, self.shape, self.device = given, tuple(shape or given.shape), given.device
-        self._keys, self._table = (given, None) if shape else (None, given)
+        self._keys: Tensor | None = given if shape else None
+        self._table: Tensor | None = None if shape else given
 
     def table(self) -> Tensor:
         "Bool or doses, `[B, N]`."

@@ -124,7 +124,7 @@ def joined(outputs: list, name: str) -> Any:
     leaves, (structure, *others) = zip(*map(tree_flatten, outputs), strict=True)
     if any(other != structure for other in others):
         raise Untraceable(f"{name}, whose result differs in length between samples")
-    merged = []
+    merged: list = []
     for first, *rest in zip(*leaves, strict=True):
         if not isinstance(first, Tensor):
             if not isinstance(first, Number | str | None) or any(x != first for x in rest):

@@ -90,7 +90,8 @@ class SavedTensor:
 
 # %% ../../nbs/masks/08_snapshot.ipynb #342d526b
 def _is_lazy(part: nn.Module) -> bool:
-    return any(map(nn.parameter.is_lazy, [*part._parameters.values(), *part._buffers.values()]))
+    tensors: list = [*part._parameters.values(), *part._buffers.values()]
+    return any(map(nn.parameter.is_lazy, tensors))
 
 
 def _items(container: Any) -> list[int]:

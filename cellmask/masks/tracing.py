@@ -341,7 +341,8 @@ def trace(
     if (reason := attempt.reason or _escape(parts, out)) is None:
         slow += attempt.slow
         return out
-    for saved in (state, *inputs):
+    state.restore()
+    for saved in inputs:
         saved.restore()
     slow.append(reason)
     return by_deletion(network, args, kwargs, batch_size, reason, inner)
