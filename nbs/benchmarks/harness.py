@@ -3,11 +3,9 @@
 import ctypes
 import gc
 import importlib.util
-import io
 import os
 import pickle
 import platform
-import subprocess
 import sys
 import time
 import zipfile
@@ -118,16 +116,6 @@ def torchcell(member: str) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def first_release() -> Path:
-    "A folder from which `cellmask` imports as release 0.1.0, commit ef925ee."
-    folder = PEERS / "cellmask-0.1.0"
-    if not folder.exists():
-        command = ["git", "-C", str(PEERS.parent), "archive", "--format=zip", "ef925ee", "cellmask"]
-        archive = subprocess.run(command, capture_output=True, check=True).stdout
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
-    return folder
 
 
 def machine(*peers: str) -> None:
