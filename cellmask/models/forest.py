@@ -20,14 +20,23 @@ def _walk(
     x: np.ndarray, roots: np.ndarray, nodes: np.ndarray, thresholds: np.ndarray, leaves: np.ndarray
 ) -> np.ndarray:
     out = np.zeros((len(x), leaves.shape[1]))
+    at, walking = np.empty(len(x), np.int32), np.empty(len(x), np.int64)
     for start in range(0, len(x), 1024):  # A block of rows and one tree fit in the cache
+        rows = range(start, min(start + 1024, len(x)))
         for root in roots:
-            for row in range(start, min(start + 1024, len(x))):
-                node = root
-                while node >= 0:
-                    node = nodes[node, 1 + (x[row, nodes[node, 0]] > thresholds[node])]
+            for row in rows:
+                at[row], walking[row - start] = root, row
+            count = len(rows) if root >= 0 else 0
+            while count:
+                left, count = count, 0
+                for row in walking[:left]:
+                    node = at[row]
+                    at[row] = nodes[node, 1 + (x[row, nodes[node, 0]] > thresholds[node])]
+                    walking[count] = row
+                    count += at[row] >= 0  # A row that has reached its leaf is overwritten
+            for row in rows:
                 for k in range(leaves.shape[1]):
-                    out[row, k] += leaves[~node, k]
+                    out[row, k] += leaves[~at[row], k]
     return out / len(roots)
 
 # %% ../../nbs/models/13_forest.ipynb #d5df0f02

@@ -30,7 +30,7 @@ from ..training.run import Run
 def _of_genes(values: np.ndarray, singles: Genotypes) -> np.ndarray:
     return values[singles.genes]
 
-
+# %% ../../nbs/models/12_gaussian_process.ipynb #a6872d5c
 class GaussianProcessModel:
     "A Gaussian process on the genes' links, annotations and features, with terms for pairs."
 
@@ -71,18 +71,14 @@ class GaussianProcessModel:
         self._fits = training.fits(self._settings)
         count = self.folds if len(self._fits) == 1 else max(2, self.folds // 2)
         y, raw, inputs, folds = [training.y[:0]], [np.empty((len(self._fits), 4, 0))], [], []
-        for genotypes, values, labels, fits in training.folds(
-            count, self._settings, run.out_of_time
-        ):
-            folds.append(genotypes)
+        for held, values, labels, fits in training.folds(count, self._settings, run.out_of_time):
+            folds.append(held)
             y.append(values)
-            raw.append(np.stack([raw_estimates(fit, genotypes) for fit in fits]))
-            inputs.append(self._inputs(task, genotypes, labels, fits))
+            raw.append(np.stack([raw_estimates(fit, held) for fit in fits]))
+            inputs.append(self._inputs(task, held, labels, fits))
         measured, estimates = np.concatenate(y), np.concatenate(raw, 2)
         self._calibrations = [
-            Calibration.fit(
-                own[:, np.isfinite(values)], values[np.isfinite(values)], kind == "binary"
-            )
+            Calibration.fit(own, values, kind == "binary")
             for own, values, kind in zip(estimates, measured.T, task.kinds, strict=True)
         ]
         self._correct(task, folds, inputs, self._calibrated(estimates), measured)
@@ -91,27 +87,29 @@ class GaussianProcessModel:
     def _inputs(
         self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
     ) -> list:
-        "What a later part wants to know of a fold."
+        "The inputs of the trees for one fold, in a subclass that has trees."
         return []
 
     def _correct(
         self, task: Task, folds: list, inputs: list, held: np.ndarray, measured: np.ndarray
     ) -> None:
-        "Fit the later parts to the held-out rows."
+        "Fit those trees to the held-out rows."
 
     def _calibrated(self, raw: Any) -> np.ndarray:
+        "From each target's `raw_estimates` to the mean and the standard deviation, `[2, G, Y]`."
         return np.stack([to(own) for to, own in zip(self._calibrations, raw, strict=True)], 2)
 
     def _kernel_part(self, genotypes: Genotypes) -> np.ndarray:
         return self._calibrated(raw_estimates(fit, genotypes) for fit in self._fits)[..., None]
 
     def _learned(self, genotypes: Genotypes) -> np.ndarray:
-        "Each part's mean and standard deviation, `[2, G, Y, parts]`, before the two rules."
+        "Each part's mean and standard deviation, `[2, G, Y, parts]`, as it was learned."
         return self._kernel_part(genotypes)
 
     def _with_rules(
         self, genotypes: Genotypes, learned: Callable[[Genotypes], np.ndarray], singles: np.ndarray
     ) -> np.ndarray:
+        "`learned`, but for the two cases above. Singles are looked up in `singles`."
         out = np.zeros((2, len(genotypes), *singles.shape[2:]))
         alone, several = np.flatnonzero(genotypes.counts == 1), np.flatnonzero(genotypes.counts > 1)
         out[:, alone] = singles[:, genotypes.genes[genotypes.starts[alone]]]

@@ -40,25 +40,19 @@ def gene_inputs(task: Task, labels: list[Labels]) -> np.ndarray:
         return gene_labels(x.genotypes, z * x.precision_of(x.genotypes).clip(max=1), task.num_genes)
 
     each = np.ma.masked_invalid([of_genes(x) for x in labels])
-    label, magnitude = (
-        each.mean(0).filled(np.nan),
-        (abs(each).mean(0) - abs(each).mean()).filled(np.nan),
-    )
-    kernel = gene_kernel(task)
-    columns = [
-        similar_mean(rows, x) for rows in kernel.blocks[: kernel.sparse] for x in (label, magnitude)
-    ]
+    label, size = each.mean(0).filled(np.nan), (abs(each).mean(0) - abs(each).mean()).filled(np.nan)
+    sources = gene_kernel(task).blocks[: gene_kernel(task).sparse]
+    columns = [similar_mean(rows, x) for rows in sources for x in (label, size)]
     for relation in task.relations:
         for power in (1, 3, 8) if relation.weighted else (1,):
-            strength = task.shared(
-                ("strength", relation.name, power), partial(relation.strength, power)
-            )
-            columns.append(neighbour_mean(strength, label)[0])
+            key, compute = ("strength", relation.name, power), partial(relation.strength, power)
+            columns.append(neighbour_mean(task.shared(key, compute), label)[0])
     fixed = degree_columns(task), feature_columns(task, most=32)
     return np.column_stack([*columns, *fixed]).astype(np.float32)
 
 # %% ../../nbs/models/14_trees.ipynb #8a2b58c0
 def _cosines(fit: TargetFit, a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
+    "The cosine of the genes `a` and `b` in each block of factors."
     if fit.pairs is None:
         return [np.zeros(len(a))] * 3
     products, ends = [], fit.pairs.ranks.cumsum()[:-1]
@@ -74,18 +68,17 @@ def genotype_inputs(
     kernel: GeneKernel,
     fits: list[TargetFit],
     multiple: bool,  # Whether training has genotypes of several genes
-) -> tuple[np.ndarray, np.ndarray]:  # `[G, F]`; and `[Y, G, 4]`, or `[Y, G, 0]` with no swaps
-    "What the trees know of each genotype, and the second ridge, in units of each target's spread."
+) -> tuple[np.ndarray, np.ndarray]:  # `[G, F]`; and `[G, Y, 4]`, or `[G, Y, 0]` with no swaps
+    "The inputs `x` and `z` of each genotype, in units of each target's spread."
     found = [fit(genotypes) for fit in fits]
     units = [(fit.genes.centre, fit.genes.spread) for fit in fits]
     columns = [x for (v, s), (c, u) in zip(found, units, strict=True) for x in ((v - c) / u, s / u)]
     if not multiple:
         x = np.column_stack([*columns, genes[genotypes.genes]]).astype(np.float32)
-        return x, np.empty((len(fits), len(x), 0))
+        return x, np.empty((len(x), len(fits), 0))
     magnitude = sum((fit.pairs or fit.genes).magnitudes + fit.genes.magnitudes for fit in fits)
-    ordered = genotypes.genes[
-        np.lexsort((genotypes.genes, np.asarray(magnitude)[genotypes.genes], genotypes.samples))
-    ]
+    keys = genotypes.genes, np.asarray(magnitude)[genotypes.genes], genotypes.samples
+    ordered = genotypes.genes[np.lexsort(keys)]
     a, b = ordered[genotypes.starts], ordered[genotypes.starts + genotypes.counts - 1]
     linear = np.zeros((len(fits), len(a), 4 * (fits[0].swaps is not None)), np.float32)
     for fit, (value, _), (centre, unit), z in zip(fits, found, units, linear, strict=True):
@@ -99,7 +92,9 @@ def genotype_inputs(
             z[:] = np.column_stack([both - own[:, None], own]) * (genotypes.counts > 1)[:, None]
     columns += [links[a, b] + links[b, a] for links in kernel.blocks[: kernel.networks]]
     columns += [genotypes.counts, genes[a], genes[b]]
-    return np.column_stack([*columns, *linear]).astype(np.float32), linear.astype(float)
+    return np.column_stack([*columns, *linear]).astype(np.float32), linear.swapaxes(0, 1).astype(
+        float
+    )
 
 # %% ../../nbs/models/14_trees.ipynb #0835ca58
 MIXING_PENALTY = 150.0  # Of the two ridges, in rows. Tuned
@@ -153,11 +148,8 @@ class TreeModel(GaussianProcessModel):
     def _correct(
         self, task: Task, folds: list, inputs: list, held: np.ndarray, measured: np.ndarray
     ) -> None:
-        joined = [  # For each group of targets: `x`, `z` and the precision, with the rows first
-            (np.vstack(xs), np.hstack(zs).swapaxes(0, 1), np.concatenate(precisions))
-            for each in zip(*inputs, strict=True)
-            for xs, zs, precisions in [zip(*each, strict=True)]
-        ]
+        by_group = zip(*inputs, strict=True)  # For each fold: `x`, `z` and the precision
+        joined = [list(map(np.concatenate, zip(*each, strict=True))) for each in by_group]
         self._grow(task, joined, held, measured)
         self.held_out = None
         if self.cross_validates and folds and 0 < task.val.sum() < AMPLE_ROWS:
@@ -172,11 +164,11 @@ class TreeModel(GaussianProcessModel):
         other.trees, thirds = self.trees // 4 + 1, splitmix64(keys + np.uint64(1)) % np.uint64(3)
         for own in (thirds == k for k in np.unique(thirds) if np.ptp(thirds)):
             other._grow(task, [[x[~own] for x in y] for y in inputs], held[:, ~own], measured[~own])
-            columns = ((x[own], z[own].swapaxes(0, 1)) for x, z, _ in inputs)
-            out[:, own] = other._corrected(held[:, own], columns)
+            out[:, own] = other._corrected(held[:, own], ((x[own], z[own]) for x, z, _ in inputs))
         return out
 
     def _grow(self, task: Task, inputs: list, held: np.ndarray, measured: np.ndarray) -> None:
+        "Fit the three corrections to the held-out rows' means and deviations, `[2, G, Y]`."
         (mean, std), rows = held, max(len(measured), 1)
         units = np.sqrt(np.nansum(np.square(measured - mean), 0) / rows)
         units = np.maximum(units, [1e-6 * fit.genes.spread for fit in self._fits])
@@ -209,11 +201,10 @@ class TreeModel(GaussianProcessModel):
     def _corrected(self, kernel_part: np.ndarray, inputs: Iterable) -> np.ndarray:
         (mean, std), (centre, units) = kernel_part.copy(), self._scale
         change = np.einsum("gi,ij->gj", (mean - centre) / units, self._mixing)
-        for group, (_, slopes, forest), (x, z) in zip(
-            self._groups, self._forests, inputs, strict=False
-        ):
+        each = zip(self._groups, self._forests, inputs, strict=False)
+        for group, (_, slopes, forest), (x, z) in each:
             left, excess = np.split(forest(x), 2, 1)
-            change[:, group] += left + np.einsum("ygk,yk->gy", z, slopes)
+            change[:, group] += left + np.einsum("gyk,yk->gy", z, slopes)
             std[:, group] *= np.sqrt(1 + 0.9 * excess)
         change *= units
         # A probability moves at most three quarters of the way to 0 or 1
@@ -223,20 +214,15 @@ class TreeModel(GaussianProcessModel):
 
     def state(self) -> State:
         "Also the trees and their inputs. A model of singles needs only its table of predictions."
-        arrays, facts = super().state()
+        arrays, plain = super().state()
         arrays |= {"scale": self._scale, "mixing": self._mixing}
         for k, (genes, slopes, forest) in enumerate(self._forests if self._multiple else ()):
-            own = {name: getattr(forest, name) for name in _STORED}
-            arrays |= prefixed(f"forests/{k}", own | {"genes": genes, "slopes": slopes})
-        return arrays, facts
+            arrays |= prefixed(f"forests/{k}", vars(forest) | {"genes": genes, "slopes": slopes})
+        return arrays, plain
 
     def load_state(self, state: State, device: torch.device) -> None:
         "Become the model that gave `state`."
         super().load_state(state, device)
         self._scale, self._mixing, self._forests = state[0]["scale"], state[0]["mixing"], []
         while own := section(f"forests/{len(self._forests)}", state[0]):
-            forest = Forest(*(own[name] for name in _STORED))
-            self._forests.append((own["genes"], own["slopes"], forest))
-
-# %% ../../nbs/models/14_trees.ipynb #e8914a89
-_STORED = ("roots", "nodes", "thresholds", "leaves")
+            self._forests.append((own.pop("genes"), own.pop("slopes"), Forest(**own)))

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from ..core.checks import check_choice, check_int
 from ..core.genotypes import Genotypes, from_matrix, join_names
+from ..core.prior import Prior
 from ..io.knockouts import read_genotypes
 from ..io.values import cell_text
 from ..models.per_target import PerTarget
@@ -117,6 +118,19 @@ def _by_neighbour(result: FitResult, frame: pd.DataFrame, j: int) -> pd.DataFram
     )
 
 # %% ../../nbs/study/18_explaining.ipynb #d6ec5b92
+def _with_prior(frame: pd.DataFrame, prior: Prior, one: Genotypes, effects: Any) -> pd.DataFrame:
+    "The explanation, with a row for each column of the prior."
+    key = next(c for c in ("genotype", "neighbour", "relation") if c in frame)
+    names = [name if name.startswith("prior") else f"prior {name}" for name in prior.names]
+    parts = pd.DataFrame({key: names, "effect": effects, "value": prior.of(one)[0]}).groupby(key)
+    rows = parts.effect.sum().reset_index()
+    rows["shared"] = [
+        f"its value there is {x.iloc[0]:.3g}" if x.count() == 1 else "" for _, x in parts.value
+    ]
+    texts = {c: "" for c in frame.select_dtypes(exclude="number") if c not in rows}
+    return pd.concat([frame, rows.assign(**texts)])[frame.columns]
+
+# %% ../../nbs/study/18_explaining.ipynb #9a3ac6a4
 def explain(result: FitResult, genotype: Any, by: str, target: Any = None) -> pd.DataFrame:
     "The work behind `Study.explain`. `attrs` has the `prediction` and the `method` in words."
     check_choice("by", by, ("neighbour", "relation", "measured"))
@@ -141,6 +155,8 @@ def explain(result: FitResult, genotype: Any, by: str, target: Any = None) -> pd
         else:
             frame = model.explain(one, by, own) if own else model.explain(one, by)
             frame = _by_neighbour(result, frame, j) if by == "neighbour" else frame
+        if result.prior and hasattr(model, "prior_effects"):
+            frame = _with_prior(frame, result.prior, one, model.prior_effects(one, own))
     frame["effect"] *= result.evaluator.scales[j].unit
     frame = frame.sort_values("effect", key=lambda x: -x.abs(), kind="stable", ignore_index=True)
     if len(result.evaluator.targets) > 1:

@@ -22,7 +22,7 @@ def raw_estimates(fit: TargetFit, genotypes: Genotypes) -> np.ndarray:
 
 # %% ../../../nbs/models/kernel/06_calibration.ipynb #4bc1fee0
 def _platt(values: np.ndarray, yes: np.ndarray) -> np.ndarray:
-    "The slope is kept positive, and near that of the identity where the rows are few."
+    "`a` and `b`. The slope is kept above 0.5, so that the order of the values stands."
     softened = np.where(yes > 0.5, 1 - 1 / (yes.sum() + 2), 1 / ((1 - yes).sum() + 2))
 
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
@@ -38,11 +38,12 @@ class Calibration(NamedTuple):
     "Turns `raw_estimates` into a mean and a standard deviation."
 
     line: np.ndarray  # `a` and `b`; empty for a numeric target
-    levels: np.ndarray  # For singles and for larger genotypes: of known genes, and with a new one
+    levels: np.ndarray  # As in the table above, `[2, 2]`
 
     @classmethod
     def fit(cls, raw: np.ndarray, measured: np.ndarray, binary: bool) -> "Calibration":
         "From held-out rows. A new gene's errors are taken to be larger by a tenth at least."
+        raw, measured = raw[:, np.isfinite(measured)], measured[np.isfinite(measured)]
         line = _platt(raw[0], measured) if binary else np.empty(0)
         mean, scale = cls(line, np.ones((2, 2)))(raw)
         group = (2 * raw[2] + raw[3]).astype(int)

@@ -8,6 +8,7 @@ __all__ = ['TUNING_ROWS', 'TRIAL_ROWS', 'HELD_ROWS', 'LARGE_TABLE', 'TARGETS_AT_
 # %% ../../../nbs/models/kernel/07_folds.ipynb #db5c3e20
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -39,8 +40,8 @@ class Training:
     def __init__(
         self,
         task: Task,
-        rank: int,  # Of the `knowledge` block; the `profile` block has a quarter as many factors
-        plain: bool,  # Kernel ridge: no profiles, strength 0, and only the penalty is tuned
+        rank: int,  # Of the `components` block; the `profile` block has a quarter as many factors
+        plain: bool,  # Kernel ridge: no profiles, an exponent of 0, and only the penalty is tuned
         new_genes: bool,  # As for `held_out`
     ) -> None:
         rows = np.flatnonzero(task.train & (task.genotypes.counts > 0))
@@ -48,17 +49,16 @@ class Training:
         self.labels = [Labels.of(task.column(j)) for j in range(self.y.shape[1])]
         kernel = gene_kernel(task)
         genes = np.flatnonzero(genes_in(self.genotypes, task.num_genes))
-        basis, knowledge, nearest = Basis(kernel, genes), np.empty((task.num_genes, 0)), None
+        basis, components, nearest = Basis(kernel, genes), np.empty((task.num_genes, 0)), None
         if self.genotypes.counts.max() > 1:
             width = rank // 4 + 1 if len(rows) > LARGE_TABLE else rank
             key = genes.tobytes(), width
-            knowledge = task.shared(
-                ("components", key), lambda: principal_components(kernel.known, genes, width)
-            )
+            compute = partial(principal_components, kernel.known, genes, width)
+            components = task.shared(("components", key), compute)
             if (self.genotypes.counts == 2).any() and len(rows) <= LARGE_TABLE:
-                nearest = task.shared(("nearest", key), lambda: nearest_genes(knowledge, genes))
+                nearest = task.shared(("nearest", key), partial(nearest_genes, components, genes))
         profile_rank, prior = 0 if plain else rank // 4, prior_features(task)
-        self.fitter = Fitter(basis, knowledge, profile_rank, nearest, prior, self.hashes)
+        self.fitter = Fitter(basis, self.hashes, components, profile_rank, nearest, prior)
         self._start, self._new_genes = default_settings(basis, float(not plain)), new_genes
         for j, labels in enumerate(self.labels):
             if labels.precision is not None:
@@ -67,10 +67,9 @@ class Training:
                 self.labels[j] = replace(labels, precision=precision)
 
     def _trials(self, target: int, singles: np.ndarray | None) -> list[Trial]:
+        "The folds that one target is tuned on. `singles` is as for `Fitter.trials`."
         labels = self.labels[target]
-        if singles is None and not (labels.genotypes.counts == 1).any():
-            return []
-        if singles is not None and not labels.multiple:
+        if not ((labels.genotypes.counts == 1) == (singles is None)).any():
             return []
         if len(labels.values) > TUNING_ROWS:
             keys = splitmix64(splitmix64(self.hashes))[labels.genotypes.genes]

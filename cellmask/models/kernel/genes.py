@@ -77,7 +77,7 @@ def similar_mean(
 
 # %% ../../../nbs/models/kernel/00_gene_kernel.ipynb #0e6a2f45
 def degree_columns(task: Task) -> np.ndarray:
-    "Each gene's log degrees and term counts, and how many of its like are not in the table."
+    "The columns of the table above, standardised over the measured genes, `[N, F]`."
 
     def compute() -> np.ndarray:
         listed = genes_in(task.genotypes, task.num_genes)
@@ -96,7 +96,7 @@ def degree_columns(task: Task) -> np.ndarray:
 
 # %% ../../../nbs/models/kernel/00_gene_kernel.ipynb #d8aa0705
 def feature_columns(task: Task, most: int = 128) -> np.ndarray:
-    "The user's features, standardised, with gaps at the mean; principal components if wide."
+    "The user's features, standardised, `[N, most]` at most. A missing value becomes the mean."
 
     def compute() -> np.ndarray:
         if "x" not in task.graph["gene"]:
@@ -122,7 +122,7 @@ class GeneKernel:
 
     @property
     def sparse(self) -> int:
-        "How many of the sources are networks or annotations."
+        "How many of the sources are networks or annotations: all but the last four."
         return len(self.names) - 4
 
     @cached_property
@@ -150,24 +150,19 @@ class GeneKernel:
     def state(self) -> State:
         "For a model's own `state`."
         arrays = {"data": self.rows.data, "indices": self.rows.indices, "indptr": self.rows.indptr}
-        facts = {"names": self.names, "widths": self.widths, "variances": self.variances}
-        return arrays, facts | {"networks": self.networks}
+        plain = {name: getattr(self, name) for name in ("names", "widths", "variances", "networks")}
+        return arrays, plain
 
     @classmethod
     def from_state(cls, state: State) -> "GeneKernel":
         "The inverse of `state`."
-        arrays, facts = state
-        shape = len(arrays["indptr"]) - 1, sum(facts["widths"])
+        arrays, plain = state
+        shape = len(arrays["indptr"]) - 1, sum(plain["widths"])
         rows = sp.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
         rows.check_format()
-        return cls(rows, facts["names"], facts["widths"], facts["variances"], facts["networks"])
+        return cls(rows, **plain)
 
 # %% ../../../nbs/models/kernel/00_gene_kernel.ipynb #f93ba5e3
-def _scaled_rows(rows: sp.csr_array, factors: np.ndarray) -> sp.csr_array:
-    data = rows.data * factors.astype(np.float32).repeat(np.diff(rows.indptr))
-    return sp.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
-
-
 def _sparse_sources(task: Task) -> list[tuple[str, sp.csr_array]]:
     sources = []
     for relation in task.relations:
@@ -177,7 +172,8 @@ def _sparse_sources(task: Task) -> list[tuple[str, sp.csr_array]]:
     for name, rows in task.knowledge.items():
         terms = np.diff(rows.indptr)
         typical = max(rows.nnz, 1) / max(int(np.count_nonzero(terms)), 1)
-        sources.append((name, _scaled_rows(rows, np.sqrt(terms / typical).clip(max=3))))
+        lengths = np.sqrt(terms / typical).clip(max=3).astype(np.float32)
+        sources.append((name, rows * lengths[:, None]))
     return sources
 
 # %% ../../../nbs/models/kernel/00_gene_kernel.ipynb #4a4e19b8

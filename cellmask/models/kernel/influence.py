@@ -29,22 +29,20 @@ def row_effects(
 ) -> np.ndarray:  # For each row of `labels`
     "How far each training row moves one prediction."
     basis = Basis(kernel, np.union1d(np.flatnonzero(fit.counts), genotype.genes))
-    out, step = np.zeros(len(labels.values)), 0
-    rows, values, prior = np.arange(len(out)), as_singles(labels, fit.gene_prior), fit.genes
-    if fit.pairs is not None and genotype.counts[0] > 1:
-        rows, prior, step = np.flatnonzero(labels.genotypes.counts > 1), fit.pairs, 1
-        values = labels.values[rows] - fit.curve(labels.genotypes.take(rows))
+    out, step = np.zeros(len(labels.values)), int(bool(fit.pairs) and genotype.counts[0] > 1)
+    rows = labels.genotypes.counts > step
+    known, fixed = as_singles(labels, fit.gene_prior), fit.genes
+    if fit.pairs and step:
+        known, fixed = fit.residuals(labels.subset(rows)), fit.pairs
         found = labels.index.find(from_rows(genotype.genes[:, None]))
         for gene, row in zip(genotype.genes[found >= 0], found[found >= 0], strict=True):
-            healthy = np.where(np.arange(len(fit.singles)) == gene, fit.wild_type, fit.singles)
-            out[row] = (fit.curve(genotype) - replace(fit, singles=healthy).curve(genotype))[0]
-    known = labels.genotypes.take(rows)
-    regression = Regression(basis, known, values, prior, labels.precision_of(known))
-    regression.set(settings[step])
-    scale = (prior.magnitude(genotype) ** (0.75 * prior.strength)).astype(np.float32)
-    own = Design(basis, genotype, prior.factors).gradient(scale)
+            neutral = np.where(np.arange(len(fit.singles)) == gene, fit.wild_type, fit.singles)
+            out[row] = (fit.curve(genotype) - replace(fit, singles=neutral).curve(genotype))[0]
+    regression = Regression(basis, known, fixed).set(settings[step])
+    scale = (fixed.magnitude(genotype) ** (0.75 * fixed.strength)).astype(np.float32)
+    own = Design(basis, genotype, fixed.factors).gradient(scale)
     weights = regression.solve(regression.fitted(regression.variances * own), None, 1e-3)
-    out[rows] = weights * (values - prior.centre)
+    out[rows] = weights * (known.values - fixed.centre)
     return out
 
 # %% ../../../nbs/models/kernel/05_influence.ipynb #35c3a71a
@@ -66,7 +64,7 @@ def effect_table(
 
     alike = np.stack([(block[query] @ block.T).toarray() for block in kernel.blocks[:-1]], 2)
     alike = alike.clip(0) * weights[:-1]  # `[genes of the genotype, N, sources]`
-    alike[..., -2] += 1e-12  # If nothing else, their degrees
+    alike[..., -2] += 1e-12  # Genes that share nothing else count under `degrees`
     alike[np.arange(len(query)), query] = np.eye(alike.shape[2])[-1]
     shared = to_matrix(rows, n)[:, query].toarray()[row]
     choice = alike.sum(2).T[other] - 1e6 * shared + 1e7 * (other[:, None] == query)

@@ -15,7 +15,7 @@ import scipy.sparse as sp
 
 from ...core.genotypes import Genotypes, from_rows, genes_in, keys_of, of_size, row_sums
 from ...core.prior import Prior
-from ..base import Task
+from ..base import Labels, Task
 from .design import Basis, curve_columns, pair_values
 from .genes import GeneKernel, gene_kernel
 from .regression import default_settings, gene_regression
@@ -85,8 +85,8 @@ def _singles(kernel: GeneKernel, genotypes: Genotypes, values: np.ndarray) -> np
     if not len(known):
         return np.stack([singles, np.zeros(n)])
     basis = Basis(kernel, known)
-    regression = gene_regression(basis, from_rows(known[:, None]), singles[known])
-    smoothed = regression.set(default_settings(basis, 1)).posterior()
+    labels = Labels(from_rows(known[:, None]), singles[known], "additive", 0)
+    smoothed = gene_regression(basis, labels).set(default_settings(basis, 1)).posterior()
     return np.stack([singles, smoothed(from_rows(np.arange(n)[:, None]))])
 
 # %% ../../../nbs/models/kernel/03_prior_features.ipynb #215bb4c1

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from ...core.genotypes import Genotypes, row_sums
+from ..base import Labels
 from .design import Basis, Design, pair_values, partner_sums
 from .genes import leading_eigenvectors, radial_basis, standardised
 
@@ -24,7 +25,7 @@ class Posterior:
 
     centre: float  # `c`
     spread: float  # `sigma`
-    strength: float  # `s`
+    strength: float  # The exponent `s`
     magnitudes: np.ndarray  # Each gene's share of `m - 1`, `[N]`
     effects: np.ndarray  # Each gene's own term, `[N]`
     factors: np.ndarray  # `u`, `[N, R]`; `R` is 0 without pair terms
@@ -35,15 +36,11 @@ class Posterior:
         "`m`, which is 1 for a typical row, `[G]`."
         return (1 + row_sums(genotypes, self.magnitudes[genotypes.genes])).clip(*MAGNITUDES)
 
-    def value(self, f: np.ndarray, magnitude: np.ndarray) -> np.ndarray:
-        "From `f` and `m` to `y`."
-        return self.centre + self.spread * magnitude ** (0.75 * self.strength) * f
-
     def __call__(self, genotypes: Genotypes) -> np.ndarray:
         f = row_sums(genotypes, self.effects[genotypes.genes])
         if self.factors.size:
             f = f + pair_values(genotypes, self.factors, self.partners)
-        return self.value(f, self.magnitude(genotypes))
+        return self.centre + self.spread * self.magnitude(genotypes) ** (0.75 * self.strength) * f
 
     def arrays(self) -> dict[str, np.ndarray]:
         "For a model's `state`."
@@ -56,43 +53,37 @@ class Posterior:
         return cls(*numbers.tolist(), **arrays)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #25d45ddc
-BLOCKS = ("knowledge", "effects", "profile")
-PAIR_GROUPS = np.array([[0, 1, 2], [3, 4, 5], [4, 6, 7], [5, 7, 8]])  # Identity, then each block
+BLOCKS = ("components", "effects", "profile")
+PAIR_GROUPS = np.array([[0, 1, 2], [3, 4, 5], [4, 6, 7], [5, 7, 8]])  # Laid out like the table
 PAIR_VARIANCES = np.array([0.04, 0.04, 0.04, 0.08, 0.04, 0.04, 0.04, 0.015, 0.04])  # Tuned
 MAGNITUDES = (0.3, 5.0)  # The range of `m`
 MOST_SUPPORT = 300.0  # A cap on a weight's variance times its data: it keeps the system well posed
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #695377cd
 class Regression:
-    "Labelled genotypes under a prior. Its settings are each group's log weight, and then `s`."
+    "The linear system of some labels. Its settings are each group's log weight, and then `s`."
 
-    def __init__(
-        self,
-        basis: Basis,
-        genotypes: Genotypes,
-        values: np.ndarray,  # `[G]`
-        prior: Posterior,  # Its effects and partners are not read
-        precision: np.ndarray | None = None,  # `p`, `[G]`
-    ) -> None:
-        self.basis, self.genotypes, self.prior = basis, genotypes, prior
-        self.design, self.precision = Design(basis, genotypes, prior.factors), precision
-        self.target = ((values - prior.centre) / prior.spread).astype(np.float32)
-        kernel, block = basis.kernel, np.repeat(np.arange(len(BLOCKS)), prior.ranks)
+    def __init__(self, basis: Basis, labels: Labels, fixed: Posterior) -> None:
+        "`fixed` gives all of the posterior but its `effects` and `partners`, which are solved for."
+        self.basis, self.genotypes, self.fixed = basis, labels.genotypes, fixed
+        self.design, self.precision = Design(basis, self.genotypes, fixed.factors), labels.precision
+        self.target = ((labels.values - fixed.centre) / fixed.spread).astype(np.float32)
+        kernel, block = basis.kernel, np.repeat(np.arange(len(BLOCKS)), fixed.ranks)
         own = np.tile(PAIR_GROUPS[0, block], len(basis.genes))
         pairs = np.concatenate([own, PAIR_GROUPS[1:][block][:, block].ravel()])
         self.groups = np.concatenate([kernel.source, len(kernel.names) + pairs])
-        sizes, variances = genotypes.counts, np.array(kernel.variances)
-        if sizes.min() > 1:  # What is left of a multiple knockout owes less to each gene
+        sizes, variances = self.genotypes.counts, np.array(kernel.variances)
+        if sizes.min() > 1:  # The curve has taken out most of what each gene does alone
             variances[:-2] *= 0.1
         elif sizes.max() > 1:
-            variances[-2] = 1  # Several rows measure each gene
+            variances[-2] = 1  # That of `identity`: several rows measure each gene's own effect
         pair_count = max(np.mean(sizes * (sizes - 1) / 2), 1)
         self._variances = np.append(
             variances / max(sizes.mean() / 2, 1), PAIR_VARIANCES / pair_count
         )
         self._support = self.design.support()
         self._relevance = self._relevances() if sizes.min() == 1 else np.float32(1)
-        self._magnitude = prior.magnitude(genotypes).astype(np.float32)
+        self._magnitude = fixed.magnitude(self.genotypes).astype(np.float32)
 
     @property
     def _root(self) -> np.ndarray:
@@ -100,7 +91,7 @@ class Regression:
         return np.sqrt(1 if self.precision is None else self.precision, dtype=np.float32)
 
     def _relevances(self) -> np.ndarray:
-        "A factor for each term or partner, by its correlation with the labels; 1 on average."
+        "`(1 + z ** 2) ** 0.25` for each link and term, over its mean in their source."
         kernel, support = self.basis.kernel, self._support
         z = self.design.gradient(self._root * (self.target - self.target.mean()))
         factor = (1 + z * z / (support + 0.05)) ** 0.25
@@ -112,17 +103,17 @@ class Regression:
 
     def set(self, settings: np.ndarray) -> "Regression":
         "Take these settings from now on."
-        self.strength = float(settings[-1])
+        self.exponent = float(settings[-1])
         variances = (self._variances * np.exp(settings[:-1])).astype(np.float32)[self.groups]
-        variances *= self._relevance**self.strength
+        variances *= self._relevance**self.exponent
         self.damping = 1 / (1 + variances * self._support / MOST_SUPPORT)
         self.variances = variances * self.damping
-        self.scale = self._magnitude ** (0.75 * self.strength)
-        self.noise = self._magnitude ** (0.5 * self.strength)
+        self.scale = self._magnitude ** (0.75 * self.exponent)
+        self.noise = self._magnitude ** (0.5 * self.exponent)
         return self
 
     def weights(self, alpha: np.ndarray) -> np.ndarray:
-        "The weights that these coefficients of the rows stand for."
+        "The weights `w` for the coefficients `alpha`."
         return self.variances * self.design.gradient(self.scale * alpha)
 
     def fitted(self, weights: np.ndarray) -> np.ndarray:
@@ -145,51 +136,42 @@ class Regression:
     def posterior(self, tolerance: float = 1e-2) -> Posterior:
         "The posterior mean, for every gene of the kernel."
         w, b, shared = self.design.split(self.weights(self.solve(self.target, None, tolerance)))
-        partners = self.prior.factors @ shared
+        partners = self.fixed.factors @ shared
         partners[self.basis.genes] += b
         effects = self.basis.kernel.rows @ w
-        return replace(self.prior, strength=self.strength, effects=effects, partners=partners)
+        return replace(self.fixed, strength=self.exponent, effects=effects, partners=partners)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #990e09df
-def default_settings(basis: Basis, strength: float = 0.0) -> np.ndarray:
+def default_settings(basis: Basis, exponent: float = 0.0) -> np.ndarray:
     "The settings before tuning."
-    return np.append(np.zeros(len(basis.kernel.names) + len(PAIR_VARIANCES)), strength)
+    return np.append(np.zeros(len(basis.kernel.names) + len(PAIR_VARIANCES)), exponent)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #1db9c715
-def _flat_prior(basis: Basis, values: np.ndarray) -> Posterior:
+def _constant(basis: Basis, values: np.ndarray) -> Posterior:
+    "The function that is the median everywhere."
     zeros = np.zeros(len(basis.position), np.float32)
     none, ranks = np.empty((len(zeros), 0), np.float32), np.zeros(len(BLOCKS), int)
     spread = values.std() if np.ptp(values) > 1e-12 * abs(values).max() else 1.0
     return Posterior(float(np.median(values)), float(spread), 0.0, zeros, zeros, none, none, ranks)
 
 
-def _plain_fit(
-    basis: Basis,
-    genotypes: Genotypes,
-    values: np.ndarray,
-    prior: Posterior,
-    precision: np.ndarray | None,
-) -> Posterior:
-    regression = Regression(basis, genotypes, values, prior, precision)
-    return regression.set(default_settings(basis)).posterior(3e-2)
+def _plain_fit(basis: Basis, labels: Labels, fixed: Posterior) -> Posterior:
+    return Regression(basis, labels, fixed).set(default_settings(basis)).posterior(3e-2)
 
 
-def _magnitudes(
-    basis: Basis, genotypes: Genotypes, errors: np.ndarray, precision: np.ndarray | None
-) -> np.ndarray:
-    typical = np.average(abs(errors), weights=precision)
+def _magnitudes(basis: Basis, labels: Labels, errors: np.ndarray) -> np.ndarray:
+    "Each gene's effect on the size of the errors, `[N]`."
+    typical = np.average(abs(errors), weights=labels.precision)
     relative = abs(errors) / typical if typical else np.ones(len(errors))
-    prior = replace(_flat_prior(basis, relative), centre=1.0, spread=1.0)
-    return _plain_fit(basis, genotypes, relative, prior, precision).effects
+    one = replace(_constant(basis, relative), centre=1.0, spread=1.0)
+    return _plain_fit(basis, replace(labels, values=relative), one).effects
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #cc365080
-def gene_regression(
-    basis: Basis, genotypes: Genotypes, values: np.ndarray, precision: np.ndarray | None = None
-) -> Regression:
+def gene_regression(basis: Basis, labels: Labels) -> Regression:
     "The regression without pair terms."
-    prior = _flat_prior(basis, values)
-    magnitudes = _magnitudes(basis, genotypes, values - prior.centre, precision)
-    return Regression(basis, genotypes, values, replace(prior, magnitudes=magnitudes), precision)
+    fixed = _constant(basis, labels.values)
+    magnitudes = _magnitudes(basis, labels, labels.values - fixed.centre)
+    return Regression(basis, labels, replace(fixed, magnitudes=magnitudes))
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #4526b1c6
 def unit_length(block: np.ndarray, basis: Basis) -> np.ndarray:
@@ -197,10 +179,10 @@ def unit_length(block: np.ndarray, basis: Basis) -> np.ndarray:
     return block / (np.sqrt(np.square(block[basis.genes]).sum(1).mean()) or 1)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #15a3dcc5
-def _with_factors(prior: Posterior, basis: Basis, *blocks: np.ndarray) -> Posterior:
+def _with_factors(fixed: Posterior, basis: Basis, *blocks: np.ndarray) -> Posterior:
     factors = np.hstack([unit_length(block, basis) for block in blocks])
     ranks = np.array([block.shape[1] for block in blocks])
-    return replace(prior, factors=factors.astype(np.float32), ranks=ranks)
+    return replace(fixed, factors=factors.astype(np.float32), ranks=ranks)
 
 
 def _profiles(first: Regression, values: np.ndarray, rank: int) -> np.ndarray:
@@ -223,26 +205,22 @@ def _profiles(first: Regression, values: np.ndarray, rank: int) -> np.ndarray:
 # %% ../../../nbs/models/kernel/02_regression.ipynb #12b33ec8
 def pair_regression(
     basis: Basis,
-    genotypes: Genotypes,  # Each of several genes
-    values: np.ndarray,  # `[G]`
-    knowledge: np.ndarray,  # The first block of factors, `[N, R]`
+    labels: Labels,  # Each of several genes
+    components: np.ndarray,  # The first block of factors, `[N, R]`
     singles: np.ndarray | None,  # Each gene's value alone, `[N]`, if most were measured
     profile_rank: int,  # 0 for no such block
-    precision: np.ndarray | None = None,  # `[G]`
 ) -> Regression:
     "The regression with pair terms."
-    prior = _flat_prior(basis, values)
-    additive = _plain_fit(basis, genotypes, values, prior, precision)
-    errors = values - additive(genotypes)
-    prior = replace(prior, magnitudes=_magnitudes(basis, genotypes, errors, precision))
-    traits = [additive.effects, prior.magnitudes] if singles is None else [singles]
+    fixed = _constant(basis, labels.values)
+    additive = _plain_fit(basis, labels, fixed)
+    errors = labels.values - additive(labels.genotypes)
+    fixed = replace(fixed, magnitudes=_magnitudes(basis, labels, errors))
+    traits = [additive.effects, fixed.magnitudes] if singles is None else [singles]
     columns = standardised(np.stack(traits, 1), basis.genes)
     ordered = basis.genes[np.argsort(columns[basis.genes].sum(1), kind="stable")]
     effects = radial_basis(columns, ordered[np.linspace(0, len(ordered) - 1, 24).astype(int)])
-    blocks = [knowledge, effects, effects[:, :0]]
+    blocks = [components, effects, effects[:, :0]]
     if profile_rank:
-        first = Regression(
-            basis, genotypes, values, _with_factors(prior, basis, *blocks), precision
-        )
-        blocks[-1] = _profiles(first.set(default_settings(basis, 1)), values, profile_rank)
-    return Regression(basis, genotypes, values, _with_factors(prior, basis, *blocks), precision)
+        first = Regression(basis, labels, _with_factors(fixed, basis, *blocks))
+        blocks[-1] = _profiles(first.set(default_settings(basis, 1)), labels.values, profile_rank)
+    return Regression(basis, labels, _with_factors(fixed, basis, *blocks))

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 # %% ../../../nbs/models/kernel/03_swaps.ipynb #67b52818
 NEAREST = 32
 SHRINKAGE = np.array([0.2, 0.05, 0.01])  # `lambda`
-PRIOR_PARTNERS = 5  # So few shared partners, each with `r` near 1 in size, shrink `c` by 30%
+PRIOR_PARTNERS = 5  # With this many shared partners, `c` is shrunk by about 30%
 
 # %% ../../../nbs/models/kernel/03_swaps.ipynb #285737f6
 def nearest_genes(
@@ -34,7 +34,7 @@ def nearest_genes(
 
 # %% ../../../nbs/models/kernel/03_swaps.ipynb #593f9501
 class Swaps(NamedTuple):
-    "The measured pairs, and whom each gene may be swapped for."
+    "The measured pairs, and the genes that may stand in for each gene."
 
     keys: np.ndarray  # `a * N + b` in both orders, sorted, and then `N * N`
     values: np.ndarray  # Their `r`

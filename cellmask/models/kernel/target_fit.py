@@ -6,7 +6,7 @@
 __all__ = ['TargetFit', 'as_singles', 'Fitter']
 
 # %% ../../../nbs/models/kernel/04_target_fit.ipynb #a76ec28b
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -54,6 +54,10 @@ class TargetFit:
         value += self.pair_prior(genotypes) if self.pair_prior else 0
         columns = curve_columns(genotypes, self.singles - self.wild_type)
         return sum((w * x for w, x in zip(self.slopes, [*columns, 1], strict=True)), value)
+
+    def residuals(self, labels: Labels) -> Labels:
+        "What the curve leaves of some labels."
+        return replace(labels, values=labels.values - self.curve(labels.genotypes))
 
     def __call__(self, genotypes: Genotypes) -> np.ndarray:
         "The value and the scale of its error, `[2, G]`, for genotypes other than the wild type."
@@ -106,8 +110,8 @@ def _rule(labels: Labels) -> str:
     return labels.kind if (labels.genotypes.counts == 1).any() else "interaction"
 
 # %% ../../../nbs/models/kernel/04_target_fit.ipynb #8f7d9b23
-def as_singles(labels: Labels, term: PriorTerm | None = None) -> np.ndarray:
-    "The values less the prior's term, with each size of genotype moved to the level of a single."
+def as_singles(labels: Labels, term: PriorTerm | None = None) -> Labels:
+    "What step 1 learns: the values less the prior's term, with all sizes at a single's median."
     sizes = labels.genotypes.counts.clip(max=4)
     values = labels.values - (term(labels.genotypes) if term else 0)
     if (sizes == 1).any():
@@ -116,7 +120,7 @@ def as_singles(labels: Labels, term: PriorTerm | None = None) -> np.ndarray:
         level = labels.wild_type + (np.median(values) - labels.wild_type) / sizes.mean()
     for size in np.flatnonzero(np.bincount(sizes)):
         values[sizes == size] += level - np.median(values[sizes == size])
-    return values
+    return replace(labels, values=values)
 
 # %% ../../../nbs/models/kernel/04_target_fit.ipynb #c24e0d60
 @dataclass(frozen=True, eq=False)
@@ -124,51 +128,46 @@ class Fitter:
     "Fits any labels of the basis's genes. `settings` has a row for step 1, and one for step 3."
 
     basis: Basis
-    knowledge: np.ndarray  # The first block of factors, `[N, R]`
+    hashes: np.ndarray  # As in `Task.hashes`
+    components: np.ndarray  # The first block of factors, `[N, R]`
     profile_rank: int
     nearest: tuple[np.ndarray, np.ndarray] | None = None  # From `nearest_genes`, for the swaps
     prior: PriorFeatures | None = None
-    hashes: np.ndarray = field(default_factory=lambda: np.empty(0))  # The task's, for a prior
 
     def _genes(self, labels: Labels) -> tuple[PriorTerm | None, Regression]:
         alone = labels.subset(labels.genotypes.counts == 1)
         term, _ = fit_prior_term(self.prior, alone, self.hashes)
-        values = as_singles(labels, term)
-        return term, gene_regression(self.basis, labels.genotypes, values, labels.precision)
+        return term, gene_regression(self.basis, as_singles(labels, term))
 
     def _singles(self, labels: Labels, settings: np.ndarray) -> TargetFit:
-        genotypes, n = labels.genotypes, len(self.basis.position)
-        term, regression = self._genes(labels)
+        "Step 1."
+        (term, regression), n = self._genes(labels), len(self.basis.position)
         genes, every = regression.set(settings).posterior(), from_rows(np.arange(n)[:, None])
-        singles, alone = genes(every) + (term(every) if term else 0), genotypes.counts == 1
-        singles[genotypes.genes[genotypes.starts[alone]]] = labels.values[alone]
-        counts = np.bincount(genotypes.genes, minlength=n)
-        known = _rule(labels), labels.wild_type, counts
+        singles = genes(every) + (term(every) if term else 0)
+        rows, measured = of_size(labels.genotypes, 1)
+        singles[measured[:, 0]] = labels.values[rows]
+        known = _rule(labels), labels.wild_type, np.bincount(labels.genotypes.genes, minlength=n)
         return TargetFit(*known, genes, singles, np.zeros(6), gene_prior=term)
 
     def _pairs(self, labels: Labels, fit: TargetFit) -> tuple[TargetFit, Regression]:
-        genotypes, several = labels.genotypes, labels.subset(labels.genotypes.counts > 1)
-        missing = np.ones(len(fit.singles), bool)
-        missing[genotypes.genes[genotypes.starts[genotypes.counts == 1]]] = False
-        complete = row_sums(several.genotypes, missing[several.genotypes.genes]) == 0
+        "Step 2, and the regression of step 3."
+        several = labels.subset(labels.genotypes.counts > 1)
+        missing = ~np.isin(several.genotypes.genes, of_size(labels.genotypes, 1)[1])
+        complete = row_sums(several.genotypes, missing) == 0
         if complete.sum() >= 10:
             known = several.subset(complete)
             columns = np.stack(curve_columns(known.genotypes, fit.singles - fit.wild_type), 1)
-            left = known.values - fit.curve(known.genotypes)
-            fit = replace(fit, slopes=np.append(*ridge_path(columns, left, np.ones(1))))
-        left, knowledge = several.values - fit.curve(several.genotypes), self.knowledge
-        term, trust = fit_prior_term(self.prior, replace(several, values=left), self.hashes)
+            slopes = ridge_path(columns, fit.residuals(known).values, np.ones(1))
+            fit = replace(fit, slopes=np.append(*slopes))
+        left, factors = fit.residuals(several), self.components
+        term, trust = fit_prior_term(self.prior, left, self.hashes)
         if term:
-            fit, left = replace(fit, pair_prior=term), left - term(several.genotypes)
-            earlier = unit_length(term.profiles(self.basis.genes), self.basis)
-            knowledge = np.hstack(
-                [unit_length(knowledge, self.basis), (2 * trust) ** 0.5 * earlier]
-            )
-        telling = complete.mean() > 0.5 and fit.kind != "interaction"
-        factors = knowledge, fit.singles if telling else None, self.profile_rank
-        return fit, pair_regression(
-            self.basis, several.genotypes, left, *factors, several.precision
-        )
+            fit = replace(fit, pair_prior=term)
+            left = replace(left, values=left.values - term(left.genotypes))
+            earlier = (2 * trust) ** 0.5 * unit_length(term.profiles(self.basis.genes), self.basis)
+            factors = np.hstack([unit_length(factors, self.basis), earlier])
+        singles = fit.singles if complete.mean() > 0.5 and fit.kind != "interaction" else None
+        return fit, pair_regression(self.basis, left, factors, singles, self.profile_rank)
 
     def fit(self, labels: Labels, settings: np.ndarray) -> TargetFit:
         "All three steps."
@@ -195,9 +194,8 @@ class Fitter:
         if singles is None:
             term, regression = self._genes(known)
             left = held.values - (term(held.genotypes) if term else 0)
-            return [Trial(regression, held.genotypes, left, held.precision)]
+            return [Trial(regression, replace(held, values=left))]
         if not known.multiple:
             return []
         fit, regression = self._pairs(known, self._singles(known, singles))
-        left = held.values - fit.curve(held.genotypes)
-        return [Trial(regression, held.genotypes, left, held.precision)]
+        return [Trial(regression, fit.residuals(held))]

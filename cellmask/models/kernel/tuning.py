@@ -10,8 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.genotypes import Genotypes, keys_of, row_sums, splitmix64
+from ...core.genotypes import Genotypes, genes_in, keys_of, row_sums, splitmix64
 from ...evaluation.splits import holdable
+from ..base import Labels
 from .design import Design
 from .regression import Regression
 
@@ -40,32 +41,26 @@ def held_out(
 class Trial:
     "A regression, and rows that it has not seen."
 
-    def __init__(
-        self,
-        regression: Regression,
-        genotypes: Genotypes,
-        values: np.ndarray,  # `[G]`
-        precision: np.ndarray | None = None,  # Weights their errors, `[G]`
-    ) -> None:
-        prior, self.regression = regression.prior, regression
-        self.design = Design(regression.basis, genotypes, prior.factors)
-        self.target = ((values - prior.centre) / prior.spread).astype(np.float32)
-        self.magnitude = prior.magnitude(genotypes).astype(np.float32)
-        seen = np.bincount(regression.genotypes.genes, minlength=len(prior.effects)) > 0
+    def __init__(self, regression: Regression, held: Labels) -> None:
+        self.regression, fixed, genotypes = regression, regression.fixed, held.genotypes
+        self.design = Design(regression.basis, genotypes, fixed.factors)
+        self.target = ((held.values - fixed.centre) / fixed.spread).astype(np.float32)
+        self.magnitude = fixed.magnitude(genotypes).astype(np.float32)
+        seen = genes_in(regression.genotypes, len(fixed.effects))
         new = row_sums(genotypes, ~seen[genotypes.genes]) > 0
-        self.weight = np.ones(len(values), np.float32)
+        self.weight = np.ones(len(genotypes), np.float32)
         if new.any() and not new.all():  # Else the larger errors of new genes would decide alone
             squares = np.square(self.target)
             self.weight[new] = min(1, (squares[~new].mean() + 0.1) / (squares[new].mean() + 0.1))
-        self.weight *= 1 if precision is None else precision
+        self.weight *= 1 if held.precision is None else held.precision
         self._alpha = self._beta = 0 * regression.target  # Each solve starts from the last
 
     def error(self, settings: np.ndarray) -> float:
-        "`E`."
+        "`E`, the weighted sum of squared errors under these settings."
         fit = self.regression.set(settings)
         self._alpha = fit.solve(fit.target, self._alpha, 2e-2)
         self._weights = fit.weights(self._alpha)
-        self._scale = self.magnitude ** (0.75 * fit.strength)
+        self._scale = self.magnitude ** (0.75 * fit.exponent)
         self.errors = self.target - self._scale * self.design.values(self._weights)
         return float(self.weight @ np.square(self.errors))
 
@@ -78,18 +73,18 @@ class Trial:
         return -2 * np.bincount(fit.groups, self._weights * pull * fit.damping, groups)
 
 # %% ../../../nbs/models/kernel/03_tuning.ipynb #17d9e43f
-GROUP_PRECISION, OWN_PRECISION = 2.0, 4.0  # Of the priors on `a` and `d`; that on `b` has 1. Tuned
+GROUP_PRECISION, OWN_PRECISION = 2.0, 4.0  # Of the priors on `a` and `d`. Tuned
 
 # %% ../../../nbs/models/kernel/03_tuning.ipynb #bad1cd12
 def tune(
     trials: list[list[Trial]],  # For each target; a list may be empty
-    start: np.ndarray,  # From `default_settings`. At strength 0, only the overall weights move
+    start: np.ndarray,  # From `default_settings`. If its exponent is 0, only `b` moves
     steps: int,
     stop: Callable[[], bool] = lambda: False,  # Asked before each step
 ) -> np.ndarray:  # The settings of each target
     "Minimise `rows / 2 * log(E)` over the targets, plus the prior on the log weights."
     groups, rows = len(start) - 1, np.array([sum(len(t.target) for t in each) for each in trials])
-    logs = np.zeros((len(trials) + 1, groups + 1))  # A first row for all targets, and so a column
+    logs = np.zeros((len(trials) + 1, groups + 1))  # `a` is the first row, `b` the first column
     precision, free = np.full(logs.shape, OWN_PRECISION), np.full(logs.shape, start[-1] > 0)
     precision[0], precision[:, 0] = GROUP_PRECISION, 1
     free[1:] &= len(trials) > 1
