@@ -18,10 +18,11 @@ from ..evaluation.profile_scores import row_errors
 from ..evaluation.scales import Scale, choose_scale, shared_scales
 from ..evaluation.splits import PARTS, TEST, TRAIN, gene_hashes, split_like, split_rows
 from ..io.inputs import Inputs
+from ..models.joint import JOINT_ROWS
 
 # %% ../../nbs/study/14_preparing.ipynb #a58edc50
 MAX_STUDY_GENES, MAX_RELATIONS, MAX_VALUES = 100_000, 32, 25_000_000
-MAX_PROFILE_VALUES = 120_000_000  # Beyond 100 targets, where nothing is done target by target
+MAX_PROFILE_VALUES = 120_000_000  # With over 100 targets, and at most 20,000 genotypes
 
 # %% ../../nbs/study/14_preparing.ipynb #7301ae3b
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Prepared:
 def _check_limits(inputs: Inputs) -> None:
     check_limit("genes", len(inputs.resolver), MAX_STUDY_GENES)
     check_limit("relations", len(inputs.graph.edge_types), MAX_RELATIONS)
-    most = MAX_PROFILE_VALUES if len(inputs.targets) > LARGE_TARGETS else MAX_VALUES
+    joint = len(inputs.targets) > LARGE_TARGETS and len(inputs.y) <= JOINT_ROWS
+    most = MAX_PROFILE_VALUES if joint else MAX_VALUES
     check_limit("values over all genotypes and targets", inputs.y.size, most)
     if (largest := max(np.nanmax(inputs.y), -np.nanmin(inputs.y))) > 1e30:
         raise ValueError(f"a study takes values up to 1e30 in size, got {largest:g}; rescale them")
