@@ -3,9 +3,11 @@
 import ctypes
 import gc
 import importlib.util
+import json
 import os
 import pickle
 import platform
+import subprocess
 import sys
 import time
 import zipfile
@@ -17,9 +19,12 @@ from types import ModuleType
 from typing import Any
 from urllib.parse import quote
 
+import cloudpickle
 import matplotlib.pyplot as plt
 import pandas as pd
 import torch
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from torch_geometric.data import HeteroData
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -50,6 +55,21 @@ def race(
 def seconds(call: Callable, rounds: int = 5, warmup: int = 1) -> float:
     "Median seconds of one call."
     return race({"call": call}, rounds, warmup)["call"]
+
+
+def fresh_processes(call: Callable[[], dict[str, float]], count: int = 3) -> pd.DataFrame:
+    """The result of `call` in several new interpreters, one after another: a row for each.
+
+    A time that depends on the state of the heap can differ twofold between processes.
+    """
+    script = (
+        f"import json, pickle, sys, torch; torch.set_num_threads({torch.get_num_threads()}); "
+        "print(json.dumps(pickle.load(sys.stdin.buffer)()))"
+    )
+    options = dict(input=cloudpickle.dumps(call), stdout=subprocess.PIPE, cwd=Path(__file__).parent)
+    command = [sys.executable, "-c", script]
+    runs = (subprocess.run(command, check=True, **options) for _ in range(count))
+    return pd.DataFrame([json.loads(run.stdout.splitlines()[-1]) for run in runs])
 
 
 def cached(key: str, call: Callable) -> Any:
@@ -146,24 +166,38 @@ class Scorecard:
             rows[row["case"]] = {
                 "cellmask": f"{_figure(row['ours'])} {row['unit']}",
                 "peer": f"{_figure(row['peer'])} {row['unit']}",
-                "ratio": f"{_figure(ratio)}x",
+                "ratio": two_digits(ratio),
                 "target": f"{target:g}x" if target else "",
                 "verdict": "" if not target else "met" if ratio >= target else "MISSED",
             }
         return pd.DataFrame.from_dict(rows, orient="index")
 
-    def chart(self) -> None:
+    def chart(self, title: str = "How far cellmask is ahead of its peer") -> None:
         "The ratios as bars on a log scale, with a tick at each target."
-        _, axes = plt.subplots(figsize=(7, 0.9 + 0.4 * len(self.rows)), layout="constrained")
+        size = 7, 1.5 + 0.4 * len(self.rows)
+        figure, axes = plt.subplots(figsize=size, layout="constrained")
         for i, row in enumerate(self.rows):
             ratio, target = row["peer"] / row["ours"], row["target"]
             axes.barh(i, ratio - 1, left=1, color="C0" if ratio >= (target or 1) else "C3")
             if target:
                 axes.plot(target, i, "k|", markersize=18)
         axes.set_yticks(range(len(self.rows)), [row["case"] for row in self.rows])
-        axes.set(xscale="log", xlabel="peer / cellmask (tick: target)")
+        axes.set(xscale="log", xlabel="the peer's cost over cellmask's")
+        key = {
+            "at its target, or ahead where it has none": Patch(color="C0"),
+            "short of that": Patch(color="C3"),
+            "target": Line2D([], [], color="k", marker="|", markersize=12, linestyle=""),
+        }
+        figure.legend(key.values(), key, loc="outside lower center", ncols=3, frameon=False)
+        figure.suptitle(title)
         axes.invert_yaxis()
         plt.show()
+
+
+def two_digits(ratio: float) -> str:
+    "A ratio to two digits, which is all that a second run repeats."
+    rounded = float(f"{ratio:.2g}")
+    return f"{rounded:,.0f}x" if rounded >= 10 else f"{rounded:#.2g}x"
 
 
 def _figure(value: float) -> str:
