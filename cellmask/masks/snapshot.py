@@ -9,6 +9,8 @@ __all__ = ['MAX_COPIED', 'parts_of', 'attributes', 'contents', 'version', 'Saved
 from collections import deque
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import is_dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -40,7 +42,11 @@ def contents(modules: Iterable[dict[str, Any]]) -> list[tuple[str, Any]]:
     "The tensors and containers in some modules' `attributes`, each with its attribute's name."
     found, waiting = {}, [item for own in modules for item in own.items()]
     for name, value in waiting:
-        if type(value) in (bool, int, float, str, type(None)) or id(value) in found:
+        if type(value) in (bool, int, float, str, type(None)):
+            continue
+        if isinstance(value, SimpleNamespace) or is_dataclass(type(value)):
+            value = getattr(value, "__dict__", ())
+        if id(value) in found:
             continue
         if isinstance(value, (tuple, *_CONTAINERS)):
             waiting += [(name, x) for x in (value.values() if isinstance(value, dict) else value)]
