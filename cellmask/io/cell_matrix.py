@@ -18,7 +18,7 @@ import scipy.sparse as sp
 from .stored_matrix import StoredMatrix
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #40a6a98a
-BLOCK_VALUES = 2**20  # Large enough to hide Python's overhead; the work on it takes about 50 MB
+BLOCK_VALUES = 2**20  # Large enough to hide Python's overhead; the work on it takes about 100 MB
 COUNTS_PER_CELL = 1e4
 LARGEST_LOG = 50  # No cell has 2 ** 50 molecules of a gene
 

@@ -134,7 +134,8 @@ def _summary(source: _Cells, controls: _Sums, cells: np.ndarray) -> list[str]:
         f"{few(matrix.name for matrix in source.matrices)}: {count(source.starts[-1], 'cell')} by "
         f"{count(len(source.genes), 'gene')}; {how}",
         *source.labels.summary,
-        f"{count(len(cells), 'profile')}, each from {cells.min():,} to {cells.max():,} cells",
+        f"{count(len(cells), 'profile')}, from a median of {np.median(cells):,.0f} cells; "
+        f"the fewest are {cells.min():,}",
     ]
     if len(new := source.genes[source.genes != source.matrices[0].var.index]):
         lines.append(f"renamed {count(len(new), 'gene')}, by symbol or as a repeat: {few(new)}")
@@ -174,8 +175,8 @@ def pseudobulk(
     size = (len(labels.names) + batches) * (width + batches)
     check_limit("values over all genotypes, batches and genes", size, MAX_PROFILE_VALUES)
     source = _Cells(matrices, labels)
-    style: dict[str, Any] = {"unit": " cells", "unit_scale": True, "delay": 1, "leave": False}
-    bar = tqdm(desc="reading", total=len(labels.cells), disable=not verbose, **style)
+    pace: dict[str, Any] = {"delay": 1, "mininterval": 1, "leave": False, "disable": not verbose}
+    bar = tqdm(desc="reading", total=len(labels.cells), unit=" cells", unit_scale=True, **pace)
     with bar, np.errstate(invalid="ignore", divide="ignore"):  # An empty half gives NaN
         group = np.where(labels.genotype == 0, labels.batch, -1)
         wild_type = _add_up(source, group, batches, np.zeros((batches, width)), bar)
