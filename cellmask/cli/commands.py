@@ -12,6 +12,7 @@ import itertools
 import os
 import shlex
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
@@ -105,24 +106,31 @@ def _new_folder(file: str) -> str:
     return str(next(place for place in places if not place.exists()))
 
 # %% ../../nbs/cli/01_commands.ipynb #1bb07c93
-def _demo(out: str | None = None, **options: Any) -> None:
+def _demo(out: str | None = None, cells: bool = False, **options: Any) -> None:
     out = out or _new_folder("demo")
-    cell = cellmask.simulate_cell(400)
+    cell = cellmask.simulate_cell(200 if cells else 400)
     say(f"a simulated cell of {len(cell.genes)} genes, in complexes and redundant pathways")
-    inputs = {"networks": cell.graph, "table": cell.table(2000), "annotations": cell.annotations()}
-    _fit(**inputs, out=out, **options)
-    if os.environ.get("RANK", "0") == "0":
-        batch = cellmask.load_study(out, device=options.get("device")).suggest(8)
-        shown = batch[["genotype", "predicted", "low", "high", "interaction"]]
-        print(f"\nPairs to measure next, from: cellmask suggest {shlex.quote(out)} --count 8")
-        print(shown.to_string(index=False, float_format="{:.2f}".format))
+    table = cell.cells(singles=150) if cells else cell.table(2000)
+    _fit(networks=cell.graph, table=table, annotations=cell.annotations(), out=out, **options)
+    if os.environ.get("RANK", "0") != "0":
+        return
+    study, folder = cellmask.load_study(out, device=options.get("device")), shlex.quote(out)
+    if cells:
+        gene = cell.genes[-1]
+        print(f"\nThe largest changes after knocking out {gene}, which was not measured:")
+        rows = study.predict([gene]).sort_values("predicted", key=abs, ascending=False)
+        shown = rows[["target", "predicted", "low", "high"]].head(8)
+    else:
+        print(f"\nPairs to measure next, from: cellmask suggest {folder} --count 8")
+        shown = study.suggest(8)[["genotype", "predicted", "low", "high", "interaction"]]
+    print(shown.to_string(index=False, float_format="{:.2f}".format))
 
 # %% ../../nbs/cli/01_commands.ipynb #3e43e7c1
 def _open(folder: str, options: dict[str, Any], *written: str | None) -> Any:
     "The study, once it is clear that no output would replace an input."
     from cellmask.storage.run_folder import CHECKPOINT, RESULTS
 
-    inputs = [options[key] for key in ("table", "among") if key in options]
+    inputs = [options[key] for key in ("table", "among", "toward") if key in options]
     kept = [Path(folder, name) for name in (*RESULTS, CHECKPOINT)]
     kept += [Path(x.rsplit("#", n)[0]).expanduser() for x in inputs for n in range(3)]
     for out in filter(os.path.exists, filter(None, written)):
@@ -152,6 +160,12 @@ def _write(frame: Any, out: str | None) -> None:
 # %% ../../nbs/cli/01_commands.ipynb #8a4f8e78
 def _predict(folder: str, out: str | None = None, **options: Any) -> None:
     study = _open(folder, options, out)
+    if out is not None and out.lower().endswith(".h5ad"):
+        profiles = study.profiles(options.pop("table"), **options)
+        say(*profiles.uns["summary"].splitlines(), *study.metrics["notes"])
+        with tempfile.TemporaryDirectory() as scratch:
+            profiles.write_h5ad(path := Path(scratch, "profiles.h5ad"))
+            return _put(path.read_bytes(), out)
     frame = study.predict(**options)
     say(*frame.attrs["summary"], *study.metrics["notes"])
     _write(frame, out)

@@ -14,7 +14,7 @@ import cellmask
 from ..io.options import LAYOUTS
 
 # %% ../../nbs/cli/00_flags.ipynb #5bf950fb
-_DATASETS = ["yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs"]
+_DATASETS = ["yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs", "norman"]
 # Both lists are spelt out, so that `--help` need not import torch
 MODELS = ["stack", "gaussian-process", "trees", "response"]
 
@@ -98,7 +98,8 @@ def _add_ranking(screen: argparse.ArgumentParser, suggest: argparse.ArgumentPars
     add("--highest", action="store_true", help="put the highest first")
     add = suggest.add_argument
     add("--count", type=int, metavar="N", help="how many genotypes (default: 96)")
-    add("--want", choices=["low", "high", "extreme"], help="the values sought (default: low)")
+    add("--want", choices=["low", "high", "extreme"], help="default: low, and high with --toward")
+    add("--toward", metavar="FILE", help="targets and wanted changes, to move a profile toward")
     add("--by", choices=["value", "interaction"], help="default: interaction, if there is one")
     add("--size", type=int, metavar="N", help="genes in each (default: 2 if the table has pairs)")
     add("--per-gene", type=int, metavar="N", help="put no gene in more than N genotypes")
@@ -139,9 +140,10 @@ def make_parser() -> argparse.ArgumentParser:
     demo.add_argument(
         "--out", metavar="DIR", help="the run folder (default: a new one under runs/)"
     )
+    demo.add_argument("--cells", action="store_true", help="predict expression, from single cells")
     demo.add_argument("--overwrite", action="store_true", help="replace a run in the folder")
     _add_fit(command("fit", "train a model, and score it beside the baselines"))
-    predict = command("predict", "predict the genotypes of a table")
+    predict = command("predict", "predict the genotypes of a table, as CSV or .h5ad")
     screen = command("screen", "rank all single knockouts, all pairs, or one gene's partners")
     suggest = command("suggest", "choose a batch of genotypes to measure next")
     explain = command("explain", "say which measurements a prediction leans on, and why")
@@ -171,6 +173,7 @@ def as_flags(text: str) -> str:
         if found["name"] not in flags:
             return found[0]
         value = (found["value"] or "").removesuffix("True").strip("\"'")
+        value = re.sub(r"^{'(.*)': '(.*)'}$", r"\1=\2", value)  # As for `where=`
         return f"{flags[found['name']]} {value}".rstrip()
 
     return re.sub(r"`(?P<name>\w+)(?:=(?P<value>[^`]*)`|`(?= must ))", flag, text)

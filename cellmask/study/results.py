@@ -11,7 +11,7 @@ import pickle
 import warnings
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ import torch
 from matplotlib.figure import Figure
 from torch_geometric.data import HeteroData
 
-from ..core.genotypes import check_sizes, from_matrix
+from ..core.genotypes import Genotypes, check_sizes, from_matrix
 from ..core.versions import check_version
 from ..io.knockouts import read_genotypes
 from ..models.base import KnockoutModel
@@ -34,6 +34,7 @@ from .content import from_content, to_content
 from .explaining import draw_explanation, explain
 from .fit_result import FitResult
 from .frames import prediction_frame, table_frame
+from .profiles import Moves, direction_of, profiles
 from .report import Scores
 from .screening import screen, usual_pool
 from .stored_model import BUILT_IN
@@ -43,10 +44,13 @@ from .views import draw_picture, save_result
 from ..training.ranks import Ranks, pick_device
 from ..training.run import Run
 
+if TYPE_CHECKING:
+    from anndata import AnnData
+
 # %% ../../nbs/study/20_results.ipynb #97eb5bc6
-def _warn(messages: list[str]) -> None:
+def _warn(messages: list[str], stacklevel: int = 3) -> None:
     for message in messages:
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=stacklevel)
 
 # %% ../../nbs/study/20_results.ipynb #a25b0107
 class Study:
@@ -104,15 +108,31 @@ class Study:
         all_strains: bool = False,  # Keep strains that are not deletions
     ) -> pd.DataFrame:  # Indexed by the input's rows; `attrs["summary"]` says what was read
         "Predict any genotypes. A gene that the study does not know is taken as one with no links."
-        result = self._result
-        found = read_genotypes(table, result.resolver, genes=genes, all_strains=all_strains)
-        genotypes = check_sizes(from_matrix(found.genotypes))
-        frame = prediction_frame(result, genotypes, found.new_genes)
-        frame.index = pd.Index(np.repeat(found.rows, len(result.evaluator.targets)))
+        found, genotypes = self._read(table, genes, all_strains)
+        frame = prediction_frame(self._result, genotypes, found.new_genes)
+        frame.index = pd.Index(np.repeat(found.rows, len(self._result.evaluator.targets)))
         frame.attrs["summary"] = found.summary
-        _warn(size_cautions(result, genotypes.counts) + found.warnings)
-        _warn(found.summary[-1:] if found.new_genes else [])
         return frame
+
+    def profiles(
+        self,
+        genotypes: Any,  # As for `predict`
+        *,
+        genes: Any = None,  # The gene column or columns, if the table leaves doubt
+        all_strains: bool = False,  # Keep strains that are not deletions
+    ) -> "AnnData":  # Genotypes by targets; the 90% intervals are in `layers["low"]` and `"high"`
+        "Predict how far every target moves from the wild type's value, as a matrix."
+        found, genotypes = self._read(genotypes, genes, all_strains)
+        predicted = profiles(self._result, genotypes, found.new_genes)
+        predicted.uns["summary"] = "\n".join(found.summary)
+        return predicted
+
+    def _read(self, table: Any, genes: Any, all_strains: bool) -> tuple[Any, Genotypes]:
+        found = read_genotypes(table, self._result.resolver, genes=genes, all_strains=all_strains)
+        genotypes = check_sizes(from_matrix(found.genotypes))
+        unknown = found.summary[-1:] if found.new_genes else []
+        _warn(size_cautions(self._result, genotypes.counts) + found.warnings + unknown, 4)
+        return found, genotypes
 
     def screen(
         self,
@@ -137,7 +157,8 @@ class Study:
         self,
         count: int,  # How many genotypes, up to 10,000
         *,
-        want: str = "low",  # Or `"high"`, or `"extreme"` for both
+        want: str | None = None,  # `"low"` (the default), `"high"`, or `"extreme"` for both
+        toward: Any = None,  # A Series or file of targets and wanted changes, to move them that way
         by: str | None = None,  # `"value"` or `"interaction"`; by default as in `screen`
         size: int | None = None,  # Genes in each; by default 2 if the table has pairs, and else 1
         among: Any = None,  # As in `screen`; for pairs, by default the table's genes
@@ -149,11 +170,20 @@ class Study:
         """Choose distinct, unmeasured genotypes to measure next.
 
         It learns from every measured row: unless `fit` had `refit=True`, it refits a copy of the
-        model and says so. The study is left as it was.
+        model and says so. The study is left as it was. With `toward`, the value is the move in that
+        direction, and a high one is wanted.
         """
-        choice = {"want": want, "by": by, "size": size, "among": among, "target": target}
+        result = self._result
+        if toward is not None:
+            if target is not None:
+                raise ValueError("give either `toward=` or `target=`, not both")
+            direction, cautions = direction_of(result, toward)
+            result, want, by = Moves.of(result, direction), want or "high", by or "value"
+            _warn(cautions)
+        choice: dict[str, Any] = {"want": "low" if want is None else want, "by": by, "size": size}
+        choice |= {"among": among, "target": target}
         choice |= {"per_gene": per_gene, "explore": explore, "seed": seed}
-        frame, cautions = suggest(self._result, self._run(), count, **choice)
+        frame, cautions = suggest(result, self._run(), count, **choice)
         _warn(cautions)
         return frame
 
