@@ -7,7 +7,6 @@ __all__ = ['fetch_files']
 
 # %% ../../nbs/datasets/00_downloads.ipynb #0face556
 import os
-import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -148,29 +147,23 @@ def _find(file: str, folder: Path) -> Path | None:
     return folder / file if _is_intact(folder / file) else None
 
 # %% ../../nbs/datasets/00_downloads.ipynb #a15d7c95
-_PAUSES = (0, 1, 4)  # Seconds before each attempt, so that a busy server can recover
-_FINAL = (401, 403, 404, 410)  # HTTP statuses for which asking again will not help
+_RETRIES = 2  # After a pause, so that a busy server can recover
 _TIMEOUTS = (10, 60)  # Seconds to connect, and to wait for more of the file
 
 
 def _download(file: str, folder: Path, progress: bool) -> str:
     "Fetch the file into `folder`. Give the reason if that fails, and otherwise `''`."
     download = pooch.HTTPDownloader(progressbar=progress, timeout=_TIMEOUTS)
-    addresses = _addresses(folder.name, file)
-    for pause in _PAUSES:
-        time.sleep(pause * bool(addresses))
-        for address in list(addresses):
-            try:
-                pooch.retrieve(address, _FILES[file][0], file, folder, downloader=download)
-            except ValueError:
-                reason = "its checksum differs"  # As it does when a transfer is cut short
-            except OSError as error:
-                status = getattr(getattr(error, "response", None), "status_code", None)
-                reason = f"HTTP {status}" if status else error.strerror or type(error).__name__
-                if status in _FINAL:
-                    addresses.remove(address)
-            else:
-                return ""
+    for address in _addresses(folder.name, file):
+        source = pooch.Pooch(folder, "", {file: _FILES[file][0]}, {file: address}, _RETRIES)
+        try:
+            source.fetch(file, downloader=download)
+            return ""
+        except ValueError:
+            reason = "its checksum differs"  # As it does when a transfer is cut short
+        except OSError as error:
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            reason = f"HTTP {status}" if status else error.strerror or type(error).__name__
     return reason
 
 # %% ../../nbs/datasets/00_downloads.ipynb #be24fd33
