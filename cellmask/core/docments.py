@@ -22,7 +22,8 @@ def docments_of(value: Any) -> dict[str, str]:
     if not callable(value) or not _is_ours(value):
         return {}
     # A dataclass inherits fields, and their comments stand in the source of its bases
-    owners = list(filter(is_dataclass, value.__mro__[::-1])) if is_dataclass(value) else [value]
+    bases = getattr(value, "__mro__", ())[::-1]
+    owners = list(filter(is_dataclass, bases)) if is_dataclass(value) else [value]
     found = {}
     for owner in owners:
         for name, comment in docments(owner, args_kwargs=True).items():
