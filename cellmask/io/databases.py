@@ -30,7 +30,7 @@ def is_string(table: Table) -> bool:
 def string(table: Table, notes: list[str], min_score: float | None = None) -> Iterator[Links]:
     "A relation for each channel of evidence, or one for the combined score."
     header = [re.sub(r"\W+", "_", name.lower()) for name in table.header]
-    links = Links.between(table, 0, 1)
+    links = Links.between(table.cells)
     if len(species := set(links.nodes.str.extract(r"^(\d+)\.")[0].dropna())) > 1:
         raise ValueError(f"{table.name}: mixes the species {few(sorted(species))}; give one's file")
     combined = list(map(plain, header)).index("combinedscore")
@@ -57,20 +57,17 @@ def _relations(
     scores: np.ndarray,  # Each row's weight, or NaN, `[R]`
     notes: list[str],
 ) -> Iterator[Links]:
+    "A relation of each kind, with the links that lie within the commonest organism."
     main = pd.Series(organisms.ravel()).mode().get(0)
     within, named = (organisms == main).all(0), (ends != "-").all(0)
     skipped = {f"an organism other than {main}": ~within, "an unnamed gene": within & ~named}
-    notes += [
-        f"skipped {count(r.sum(), 'row')} with {why}" for why, r in skipped.items() if r.any()
-    ]
+    notes += [f"skipped {count(r.sum(), 'row')} of {why}" for why, r in skipped.items() if r.any()]
     for kind in sorted(set(kinds[within & named])):
         keep = within & named & (kinds == kind)
-        links = Links.of(ends[:, keep], table.rows[keep])
+        links = Links.between(pd.DataFrame(ends.T[keep], table.rows[keep]))
         weight = None if np.isnan(scores[keep]).any() else scores[keep].astype(np.float32)
         if kind == "genetic":
-            notes.append(
-                "its genetic links come from knockout screens, and may give away your values"
-            )
+            notes.append("its genetic links come from screens, and may give away your values")
         yield replace(links, weight=weight, channel=kind)
 
 # %% ../../nbs/io/23_databases.ipynb #d73096cb

@@ -57,9 +57,7 @@ class GeneGraph:
         return graph
 
 # %% ../../nbs/io/24_gene_graph.ipynb #5a152e6e
-def distinct_edges(
-    keys: np.ndarray, weight: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray | None, int]:
+def distinct_edges(keys: np.ndarray, weight: np.ndarray | None) -> tuple[np.ndarray, Any, int]:
     "The sorted distinct keys, their weights, and how many had several different weights."
     if weight is None:
         keys = np.sort(keys)
@@ -119,8 +117,6 @@ def from_pyg(graph: Any) -> tuple[GeneGraph, bool]:
     found = GeneGraph(list(map(str, names)), relations)
     x = _floats(genes.x) if "x" in genes else np.empty((size, 0))
     if x.ndim != 2 or len(x) != size or np.isinf(x).any():
-        raise ValueError(
-            f"the genes' `x` must be [{size}, F] with no infinity, got {list(x.shape)}"
-        )
+        raise ValueError(f"the genes' `x` must be [{size}, F], not infinite, got {list(x.shape)}")
     labels = list(map(str, genes.get("feature_names", (f"x{k}" for k in range(x.shape[1])))))
     return found.with_features(x, labels) if x.shape[1] else found, given is not None

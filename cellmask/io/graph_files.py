@@ -36,6 +36,7 @@ _SIF_TYPE = re.compile(
 
 # %% ../../nbs/io/23_graph_files.ipynb #ec217fda
 def _sif_rows(text: str, file: File, first: int = 1) -> list[tuple[int, list[str]]]:
+    "The numbered rows of some lines, without a header."
     delimiter = "\t" if any("\t" in line for line in file.first_lines) else " "
     rows = split_rows(text, delimiter, file.name, first)
     filled = ((number, list(filter(None, cells))) for number, cells in rows)
@@ -51,9 +52,8 @@ def is_sif(file: File) -> bool:
     if any(is_number(cell) and not cell.isdigit() for row in linked for cell in row[2:]):
         return False
     columns = len(rows) > 1 and len(rows[0]) > 3 and len(set(map(len, rows))) == 1
-    return ".sif" in file.suffixes or (
-        all(_SIF_TYPE.fullmatch(r[1]) for r in linked) and not columns
-    )
+    typed = all(_SIF_TYPE.fullmatch(row[1]) for row in linked)
+    return ".sif" in file.suffixes or (typed and not columns)
 
 # %% ../../nbs/io/23_graph_files.ipynb #833a9048
 def sif(file: File) -> Links:
@@ -63,15 +63,13 @@ def sif(file: File) -> Links:
     for block in file.blocks():
         for number, row in _sif_rows(block, file, first):
             if len(row) == 2:
-                raise ValueError(
-                    f"{file.name}, row {number}: SIF needs a node, a type and a partner"
-                )
+                raise ValueError(f"{file.name}, row {number}: SIF needs a node, type and partner")
             links += [(number, row[0], partner, len(row) > 1) for partner in row[2:] or row]
         if len(links) > MAX_LINES:
             raise ValueError(f"{file.name}: has more than the limit of {MAX_LINES:,} links")
         first += block.count("\n")
-    rows, *ends, linked = np.array(links, object).T  # A lone node is held as its own partner
-    return replace(Links.of(np.stack(ends), rows), lone=True).take(linked.astype(bool))
+    frame = pd.DataFrame(links).set_index(0)  # A lone node is held as its own partner
+    return replace(Links.between(frame), lone=True).take(frame[3].to_numpy())
 
 # %% ../../nbs/io/23_graph_files.ipynb #8079f27c
 def is_networkx(source: Any) -> bool:
@@ -127,6 +125,7 @@ _WEIGHT = re.compile(r"""(?i)['"]weight['"]+: *(?:np\.\w+\(|['"]+)?([^,)}'"]*)""
 
 # %% ../../nbs/io/23_graph_files.ipynb #d1960502
 def _edge_table(file: File) -> Table:
+    "The table of a file, in which a weight stands for each of networkx's dictionaries."
     lines = [line for line in file.first_lines if not COMMENT.match(line)]
     if taxon := re.search(r'([\t,;])"?taxid:', "\n".join(lines[:5])):  # MITAB's cells hold any mark
         return read_table(file, delimiter=taxon[1])
@@ -169,17 +168,14 @@ def _table_network(
         relations = list(string(table, notes, min_score))
     elif is_matrix(table):
         relations = [matrix(table, notes)]
+    elif weighted:
+        relations = [edge_list(table, notes)]
     else:
-        links = edge_list(table, notes) if weighted else Links.between(table, *first_two(table))
-        relations, first = [links], links.take(np.arange(len(links.source)) == 0)
-        unmet = not np.isin(
-            [links.source[1:], links.target[1:]], [first.source, first.target]
-        ).any()
-        numbers = any(map(table.is_numeric, range(table.width)))
-        if len(table) > 1 and unmet and not table.header and not numbers:
-            doubts.append(
-                f"took {few(first.listed()[0])} as a link; if it is a header, start it with #"
-            )
+        relations = [Links.between(table.select(first_two(table)).cells)]
+    if len(table) > 1 and not table.header and all(map(table.is_text, range(table.width))):
+        first = table.cells.iloc[0].tolist()
+        if not table.cells.iloc[1:].isin(first).any(axis=None):  # None of its words comes again
+            doubts.append(f"took {few(first)} as a link; if it is a header, start it with #")
     return Network(table.name, relations, notes, doubts, is_string(table))
 
 # %% ../../nbs/io/23_graph_files.ipynb #7f3dc66f
@@ -197,21 +193,22 @@ def read_graph(
     "The links in a source of any known format."
     if isinstance(source, (str, os.PathLike, File)):
         source = file = source if isinstance(source, File) else File(source)
-        name, start = file.name, file.start
-        if start.startswith("<") and "<graphml" in start:
+        name = file.name
+        if file.start.startswith("<") and "<graphml" in file.start:
             source = _graphml(file)
         elif other := file.suffixes & _OTHER_FORMATS:
             raise ValueError(
                 f"{name}: a {min(other)} file is not read; save the network as GraphML or as an "
                 "edge list, or load it with networkx and pass the graph"
             )
-        elif not file.parts and (file.suffixes & {".gmt", ".gmx", ".gaf"} or start[:5] == "!gaf-"):
+        elif not file.parts and file.suffixes & {".gmt", ".gmx"}:
             raise gene_sets_error(name)
         elif not file.parts and is_sif(file):
             return Network(name, [sif(file)], ["SIF, with all types of link as one"])
     if is_networkx(source):
         links = networkx_links(source, name)
-        weighs = weighted and links.weight is not None
-        return Network(name, [links.take(np.abs(links.weight) > 0) if weighs else links])  # type: ignore[arg-type]
+        if weighted and links.weight is not None:
+            links = links.take(np.abs(links.weight) > 0)
+        return Network(name, [links])
     table = _edge_table(source) if isinstance(source, File) else read_table(source, name)
     return _table_network(table, weighted, min_score, is_gene)

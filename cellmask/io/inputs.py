@@ -19,7 +19,7 @@ from scipy.sparse import csr_array
 from ..core.prior import Prior
 from .annotations import read_annotations
 from .controls import control_patterns
-from .features import read_features
+from .features import feature_genes, feature_table, read_features
 from .gene_graph import GeneGraph
 from .genotype_rows import Remarks
 from .joining import Screen, join_tables
@@ -188,6 +188,10 @@ def read_inputs(
         for t in tables + priors
     ]
     resolver = _numbered(gathered, *files)
+    features = None if options.features is None else feature_table(options.features, resolver)
+    if features and not gathered.relations and not gathered.given:
+        files.append(feature_genes(features, resolver))
+        resolver = _numbered(gathered, *files)
     annotations = read_annotations(options.annotations, resolver, options.drop_evidence)
     if annotations.new_genes and not gathered.numbered:
         resolver = _numbered(gathered, *files, annotations.new_genes)
@@ -204,8 +208,8 @@ def read_inputs(
     screen = join_tables(tables, len(training), options, said)
     said.notes += _describe(graph, screen.genotypes)
     prior = join_priors(priors, screen, said) if priors else None
-    if options.features is not None:
-        x, names, lines = read_features(options.features, resolver)
+    if features:
+        x, names, lines = read_features(features, resolver)
         graph, said.notes = graph.with_features(x, names), said.notes + lines
     knowledge, terms, lines = annotations.matrices(resolver)
     return Inputs(

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, tril, triu
 
+from .annotation_formats import ontology_format
 from .headers import plain, role_of
 from .messages import count
-from .roles import choose_column, gene_pair
+from .roles import gene_pair, only_column
 from .table import Table, as_text
 from .text import MAX_LINES
-from .values import TOTALS
 
 # %% ../../nbs/io/22_links.ipynb #0611367c
 @dataclass(frozen=True)
@@ -35,20 +35,13 @@ class Links:
     lone: bool = False  # Whether a node without a link counts too
 
     @classmethod
-    def between(cls, table: Table, a: int, b: int) -> "Links":
-        "A link for each row of a table, from the node in column `a` to that in `b`."
-        (source, first), (target, second) = table.column(a), table.column(b)
-        rows = [table.rows[~pd.Index(codes).duplicated()] for codes in (source, target)]
-        names = pd.Series(np.concatenate([first, second]), np.concatenate(rows), object)
-        nodes = names.sort_index(kind="stable").drop_duplicates()
-        place = pd.Index(nodes).get_indexer(names).astype(np.int32)
-        return cls(nodes, place[source], place[len(first) :][target])
-
-    @classmethod
-    def of(cls, ends: np.ndarray, rows: np.ndarray) -> "Links":
-        "The links between these names, `[2, E]`, which stand in these rows of a file, `[E]`."
-        cells = pd.DataFrame({k: as_text(pd.Series(ends[k], dtype=object)) for k in (0, 1)}, rows)
-        return cls.between(Table("", cells), 0, 1)
+    def between(cls, ends: pd.DataFrame) -> "Links":
+        "A link for each row, from the node in its first column to that in its second."
+        columns = [as_text(ends.iloc[:, k]) for k in (0, 1)]
+        names = [pd.Series(c, ends.index).drop_duplicates().astype(object) for c in columns]
+        nodes = pd.concat(names).sort_index(kind="stable").drop_duplicates()
+        source, target = (c.set_categories(nodes).codes.astype(np.int32) for c in columns)
+        return cls(nodes, source, target)
 
     def take(self, keep: np.ndarray) -> "Links":
         "Only the links where `keep` is True."
@@ -88,10 +81,12 @@ def first_two(table: Table) -> tuple[int, int]:
 
 # %% ../../nbs/io/22_links.ipynb #2c86a67a
 def _gene_columns(table: Table) -> tuple[int, int]:
-    text = [j for j in range(table.width)[:20] if not (table.is_numeric(j) or table.is_yes_no(j))]
-    if len(text) < 2 and table.headed("term", "term id") and not gene_pair(table):
+    text = [j for j in range(table.width)[:20] if table.is_text(j)]
+    if pair := gene_pair(table):
+        return pair
+    if ontology_format(table) or (len(text) < 2 and table.headed("term", "term id")):
         raise gene_sets_error(table.name)
-    if gene_pair(table) or len(text) < 2:
+    if len(text) < 2:  # The nodes are numbered
         return first_two(table)
     names = {j: table.column(j) for j in text}
     shared = set()
@@ -102,14 +97,10 @@ def _gene_columns(table: Table) -> tuple[int, int]:
     if not shared and any(names_sets(table, j) for j in text):
         raise gene_sets_error(table.name)
     headed = [j for j in table.headed("gene", "first gene", "second gene") if j in text]
-    ends = next((found for found in (headed, sorted(shared), text) if len(found) == 2), None)
-    if ends is None:
-        raise ValueError(
-            f"{table.name}: the two genes could be in {table.labels(text)}; "
-            "choose them as in 'FILE#1,3'"
-        )
-    a, b = ends
-    return (b, a) if b in table.headed("first gene") else (a, b)
+    for a, b in (ends for ends in (headed, sorted(shared), text) if len(ends) == 2):
+        return (b, a) if b in table.headed("first gene") else (a, b)
+    fits = table.labels(text)
+    raise ValueError(f"{table.name}: the two genes could be in {fits}; choose as in 'FILE#1,3'")
 
 # %% ../../nbs/io/22_links.ipynb #a02aad81
 LEAST_ID = 100_000  # Whole numbers of six digits or more are ids or times, and no weights
@@ -132,8 +123,7 @@ def _weight_column(table: Table, others: list[int], notes: list[str]) -> int | N
     headed = [j for j in table.headed("weight") if j in numeric]
     exact = [j for j in headed if plain(table.header[j]) == "weight"]
     fits = exact or headed or [j for j in numeric if _could_weigh(table, j)]
-    argument = "the columns of genes and weight, as in 'FILE#1,2,4'"
-    chosen = choose_column(table, "the weight", argument, candidates=fits, required=False)
+    chosen = only_column(table, "the weight", fits, "a list of columns, as in 'FILE#1,2,4'")
     if numeric and chosen is None:
         notes.append(f"no weights; if {table.labels(numeric)} holds them, head it 'weight'")
     return chosen
@@ -143,10 +133,8 @@ def edge_list(table: Table, notes: list[str]) -> Links:
     "The links between genes in a table that has one in each row."
     ends = _gene_columns(table)
     for j in filter(table.is_numeric, ends):
-        table.refuse(
-            j, table.numbers(j) % 1 > 0, "is no gene; a network needs two columns of genes"
-        )
-    links = Links.between(table, *ends)
+        table.refuse(j, table.numbers(j) % 1 > 0, "is no gene; a link needs two columns of genes")
+    links = Links.between(table.select(ends).cells)
     others = [j for j in range(table.width) if j not in ends]
     chosen = _weight_column(table, others, notes)
     if ignored := [j for j in others if j != chosen]:
@@ -165,21 +153,15 @@ def is_matrix(table: Table) -> bool:
     "Whether a table has the form of a labelled matrix."
     if table.width < 3 or not table.header:
         return False
-    if gene_pair(table) and (
-        0 in table.headed("first gene", "second gene") or len(table.column(0)[1]) < len(table)
-    ):
+    side = set(table.column(0)[1])
+    if (pair := gene_pair(table)) and (0 in pair or len(side) < len(table)):
         return False
-    labelled = not table.is_numeric(0) or set(table.header[1:]) == set(table.column(0)[1])
-    return labelled and all(
-        table.is_numeric(j) or table.is_yes_no(j) for j in range(1, table.width)
-    )
+    labelled = not table.is_numeric(0) or set(table.header[1:]) == side
+    return labelled and not any(map(table.is_text, range(1, table.width)))
 
 # %% ../../nbs/io/22_links.ipynb #72486c6a
 def matrix(table: Table, notes: list[str]) -> Links:
     "A link for each cell that is not 0."
-    if (last := table.texts(0)[-1]).upper() in TOTALS:
-        notes.append(f"skipped the row {last!r}")
-        table = table.take(slice(-1))
     rows, weights, size = [], [], 0
     for j in range(1, table.width):
         column = np.nan_to_num(table.numbers(j)).astype(np.float32)
@@ -192,10 +174,8 @@ def matrix(table: Table, notes: list[str]) -> Links:
     place = pd.factorize(names)[0].astype(np.int32)
     across, down = ({name.upper() for name in edge} for edge in (top, side))
     if across.isdisjoint(down) and (size == len(top) * len(side) or table.headed("value")):
-        raise ValueError(
-            f"{table.name}: a network needs two columns of genes, or a matrix with genes "
-            "along its top and down its side"
-        )
+        forms = "two columns of genes, or a matrix with genes along its top and down its side"
+        raise ValueError(f"{table.name}: a network needs {forms}")
     source = np.repeat(place[: len(top)], [len(found) for found in rows])
     target, weight = place[len(top) :][np.concatenate(rows)], np.concatenate(weights)
     directed = True
@@ -204,6 +184,5 @@ def matrix(table: Table, notes: list[str]) -> Links:
         square = csr_array((weight, (ids[source], ids[target])), shape=(len(across),) * 2)
         directed = bool((square != square.T).nnz and triu(square, 1).nnz and tril(square, -1).nnz)
     notes.append("a matrix" + ", read with its columns as regulators of its rows" * directed)
-    return Links(
-        names.drop_duplicates(), source, target, None if (weight == 1).all() else weight, directed
-    )
+    weighted = (weight != 1).any()
+    return Links(names.drop_duplicates(), source, target, weight if weighted else None, directed)

@@ -21,7 +21,7 @@ from .text import BLOCK
 from .values import MISSING, SHEET_ERRORS
 
 # %% ../../nbs/io/05_parsing.ipynb #bc7107f0
-COMMENT = re.compile(rf'[ \t]*"?(?!{"|".join(map(re.escape, SHEET_ERRORS))})[%#!]')
+COMMENT = re.compile(rf'[ \t]*"?(?!{"|".join(map(re.escape, SHEET_ERRORS))})([%#!]|```)')
 ONE_COLUMN = "\x1f"  # A delimiter that no text holds
 
 # %% ../../nbs/io/05_parsing.ipynb #5e02f705

@@ -25,7 +25,7 @@ from .parsing import COMMENT, ONE_COLUMN, find_delimiter, read_cells, split_rows
 from .roles import find_columns
 from .table import Table, as_text
 from .text import File
-from .values import MISSING, cell_text, decimal_marks
+from .values import MISSING, TOTALS, are_numbers, cell_text, decimal_marks
 
 # %% ../../nbs/io/06_reading.ipynb #6812af6b
 MAX_COLUMNS = 50_000
@@ -54,7 +54,7 @@ def _header(
 
 # %% ../../nbs/io/06_reading.ipynb #b0680c98
 def _tidy(name: str, cells: pd.DataFrame, header: Row, notes: tuple[str, ...] = ()) -> Table:
-    "A table of these cells, without blank rows and columns, or later copies of the header."
+    "A table of these cells, without blank rows and columns, copies of the header, or totals."
     names = dict(zip(cells.columns, header, strict=False))
     columns, filled, copies = {}, np.zeros(len(cells), bool), np.full(len(cells), bool(header))
     for number, column in cells.items():
@@ -69,6 +69,9 @@ def _tidy(name: str, cells: pd.DataFrame, header: Row, notes: tuple[str, ...] = 
         raise ValueError(f"{name}: is empty")
     if (copies := copies & filled & (len(columns) > 1)).any():
         notes += (f"skipped {count(copies.sum(), 'repeated header')}",)
+    last = [cell for cell in map(cell_text, cells.iloc[-1]) if cell]
+    if len(cells) > 1 and len(last) > 1 and last[0].upper() in TOTALS and are_numbers(last[1:]):
+        filled[-1], notes = False, (*notes, f"skipped the last row, {shown(last[0])}")
     kept = tuple(names.get(number, "") for number in columns) if header else ()
     table = Table(name, pd.DataFrame(columns, cells.index, copy=False), kept, notes)
     return table if (keep := filled & ~copies).all() else table.take(keep)
@@ -78,8 +81,7 @@ def _without_row_numbers(table: Table) -> Table:
     if not table.header or plain(table.header[0]) not in ("", "unnamed0", "index"):
         return table
     rest = table.select(range(1, table.width))
-    text = (not rest.is_numeric(j) and not rest.is_yes_no(j) for j in range(rest.width))
-    named = rest.headed(*GENE_ROLES) or any(text)
+    named = rest.headed(*GENE_ROLES) or any(map(rest.is_text, range(rest.width)))
     counts = named and table.is_numeric(0) and all(map(str.isdigit, table.take(slice(99)).texts(0)))
     return rest if counts else table
 

@@ -85,6 +85,10 @@ class Table:
         "Whether a column holds `yes` and `no`, or `True` and `False`."
         return not self._is_parsed(j) and are_yes_no(self.cells.iloc[:, j].unique())
 
+    def is_text(self, j: int) -> bool:
+        "Whether `numbers` does not apply to a column."
+        return not self.is_numeric(j) and not self.is_yes_no(j)
+
     def numbers(self, j: int) -> np.ndarray:
         "A column as float64, with NaN for a missing value, 1 for yes and 0 for no."
         if self._is_parsed(j):
