@@ -134,7 +134,7 @@ class File:
                     sample = block  # Plain ASCII fits several encodings, so it shows little
         if len(sample) == BLOCK:  # It may end within a character
             sample = sample.rstrip(bytes(range(128, 256)))
-        fits = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+        fits = from_bytes(sample, threshold=3, cp_isolation=ENCODINGS, preemptive_behaviour=False)
         if not fits:
             raise ValueError(f"{self.name}: is not a text file; save it as CSV or .xlsx")
         return min((fit.encoding for fit in fits), key=ENCODINGS.index)
