@@ -41,20 +41,20 @@ HEADERS = {
     "log value": "* lfc, * l2fc, * log fc, * log2 fc, * log fold change, * log2 fold change",
     "sd": "* sd, * std, * stdev, * std dev, * standard deviation",
     "se": "* se, * sem, * std err, * std error, * standard error, lfc se",
-    "n": "n",
+    "n": "n, n reps, n replicates",
     "p-value": (
         "p, q, * p value, * pval, * q value, * qval, * fdr, * padj, adj p val, p adjust, p adj, "
-        "* e value, p value *, pval *, padj *, fdr *"
+        "* e value, * log10 p, * log p, p value *, pval *, padj *, fdr *"
     ),
     "statistic": "* var, * variance, * err, * error, * cv, * ci, ci *, * significant",
     "count": (
         "num *, number *, * count, * counts, * goodsgrna, n obs, n guides, n sgrnas, n cells, "
-        "n reps, n replicates, replicates, guides, sgrnas"
+        "replicates, guides, sgrnas"
     ),
     "reads": "* reads, * plasmid, plasmid *, * pdna, * depth, * read count, * read counts",
     "guide": "guide, sgrna, grna, shrna, sirna, guide id, sgrna id, barcode, * sequence, spacer",
     "replicate": (
-        "* replicate, rep, repl, replica, repeat, replicate id, replicate number, well, well id, "
+        "* replicate, * rep, repl, replica, repeat, replicate id, replicate number, well, well id, "
         "row, col, column, position, clone, colony, isolate, run, round, trial, experiment, "
         "donor, date"
     ),
@@ -62,7 +62,7 @@ HEADERS = {
     "condition": (
         "* condition, * temp, temp *, * temperature, temperature *, * dose, dose *, conc, "
         "* concentration, medium, media, drug, compound, treatment, time, timepoint, day, hour, "
-        "cell line *, cell type, tissue, environment, stress, ph"
+        "cell line *, cell type, tissue, environment, stress, ph, model id, depmap id"
     ),
     "note": "note, notes, comment, comments, index, strand, hit, high in treatment",
     # Names files; the table below tells their columns apart
@@ -72,8 +72,8 @@ HEADERS = {
 # %% ../../nbs/io/01_headers.ipynb #9c3ccad0
 GENE_WORDS = (
     "gene, genotype, orf, protein, node, strain, mutant, knockout, ko, deletion, interactor, "
-    "symbol, locus, perturbation, allele, entity, vertex, user, name, id, systematic, official, "
-    "standard, common, hgnc, entrez, ensembl, string, preferred"
+    "symbol, locus, perturbation, pert, allele, entity, vertex, user, name, id, systematic, "
+    "official, standard, common, hgnc, entrez, ensembl, string, preferred"
 )
 GENE_MARKS = {
     "first gene": "1, a, u, source, src, from, query, bait, regulator, tf",

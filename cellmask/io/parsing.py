@@ -14,7 +14,6 @@ from collections.abc import Iterable, Iterator
 import clevercsv
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from .header_row import FIRST_ROWS, Row
 from .text import BLOCK
@@ -121,13 +120,12 @@ def read_cells(
 ) -> pd.DataFrame:  # Labelled by line and column numbers
     "Parse the rows of a text."
     names = range(len(numeric))
-    text = [n for n in names if not numeric[n]]
     frames = [
         pd.read_csv(
             io.BytesIO(data),
             sep=delimiter,
             names=names,
-            dtype=dict.fromkeys(text, "category"),
+            dtype={n: object for n in names if not numeric[n]},
             na_values={n: _NOT_AVAILABLE for n in names if numeric[n]},
             keep_default_na=False,
             skip_blank_lines=False,
@@ -138,8 +136,4 @@ def read_cells(
         for numbers, data in _regular_blocks(blocks, first, delimiter, len(names), needed, name)
         if len(numbers)
     ]
-    texts = {n: union_categoricals([frame.pop(n) for frame in frames]) for n in text}
-    cells = pd.concat(frames)
-    for n, column in texts.items():
-        cells[n] = column
-    return cells.reindex(columns=names).rename(columns=lambda n: n + 1)
+    return pd.concat(frames).rename(columns=lambda n: n + 1)

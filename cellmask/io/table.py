@@ -32,8 +32,9 @@ def as_text(column: pd.Series) -> pd.Categorical:
     if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         column = column.map(cell_text)  # A list has no hash, and `True` has that of 1
     codes, values = pd.factorize(column)
-    merged, texts = pd.factorize(np.array([*map(cell_text, values), ""], object))
-    return pd.Categorical.from_codes(merged.astype(np.int32)[codes], pd.Index(texts, dtype=object))
+    texts = pd.Index([*map(cell_text, values), ""], dtype=object)  # A missing cell has code -1
+    merged, texts = (np.arange(len(texts)), texts) if texts.is_unique else texts.factorize()
+    return pd.Categorical.from_codes(merged.astype(np.int32)[codes], texts)
 
 # %% ../../nbs/io/02_table.ipynb #f9df16fc
 @dataclass(frozen=True)

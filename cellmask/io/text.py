@@ -137,7 +137,7 @@ class File:
         fits = from_bytes(sample, threshold=3, cp_isolation=ENCODINGS, preemptive_behaviour=False)
         if not fits:
             raise ValueError(f"{self.name}: is not a text file; save it as CSV or .xlsx")
-        return min((fit.encoding for fit in fits), key=ENCODINGS.index)
+        return min(fits, key=lambda fit: min(ENCODINGS.index(fit.encoding), 2)).encoding
 
     def blocks(self) -> Iterator[str]:
         "The text in whole lines, a few megabytes at a time. Each line ends in a line feed."

@@ -9,6 +9,7 @@ __all__ = ['MISSING', 'YES_NO', 'TOTALS', 'SHEET_ERRORS', 'cell_text', 'is_numbe
 # %% ../../nbs/io/01_values.ipynb #9349ab8a
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -98,5 +99,6 @@ def are_numbers(texts: Iterable[str]) -> bool:
 # %% ../../nbs/io/01_values.ipynb #b2185192
 def are_yes_no(texts: Iterable[str]) -> bool:
     "Whether the filled `texts` are all `yes` and `no`, or `True` and `False`, or their initials."
-    words = {text.upper() for text in texts} - MISSING
+    filled = (text.upper() for text in texts if text.upper() not in MISSING)
+    words = set(islice(filled, 50))  # More distinct cells than that are not two words
     return bool(words) and any(words <= set(pair) for pair in YES_NO.items())
