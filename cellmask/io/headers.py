@@ -52,11 +52,10 @@ HEADERS = {
         "replicates, guides, sgrnas"
     ),
     "reads": "* reads, * plasmid, plasmid *, * pdna, * depth, * read count, * read counts",
-    "guide": "guide, sgrna, grna, shrna, sirna, guide id, sgrna id, barcode, * sequence, spacer",
+    "guide": "guide *, sgrna *, grna *, shrna, sirna, seqid, barcode, * sequence, spacer",
     "replicate": (
         "* replicate, * rep, repl, replica, repeat, replicate id, replicate number, well, well id, "
-        "row, col, column, position, clone, colony, isolate, run, round, trial, experiment, "
-        "donor, date"
+        "row, col, column, position, clone, colony, isolate, run, round, trial, donor, date"
     ),
     "batch": "plate, plate id, plate no, plate number, batch, batch id, batch no, batch number",
     "condition": (
