@@ -22,13 +22,21 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 
 # The notebooks that lean most on pandas, and those of the numba kernels
 ON_NEWEST = [
     r"core/.*kernels",
-    r"^(io|data)/",
+    r"^io/",
     r"study/.*results",
     r"tests/readers",
     r"rl/.*scan",
     r"loaders/.*(sparse_rows|epoch_order|sparse_linear|distinct|pairs|edge_lists)",
     r"masks/.*(incidence|products)",
 ]
+WRITE_CELLS = """
+import anndata, cellmask, numpy, torch
+anndata.settings.allow_write_nullable_strings = True  # The strings of pandas 3
+cell = cellmask.simulate_cell(60)
+cell.cells().write_h5ad("cells.h5ad")
+ends = torch.cat([store.edge_index for store in cell.graph.edge_stores], 1).T
+numpy.savetxt("links.csv", numpy.array(cell.genes)[ends], "%s", ",")
+"""
 ENV = {key: value for key, value in os.environ.items() if not key.startswith(("PYTHON", "GIT_"))}
 
 
@@ -88,7 +96,7 @@ def install(tree: Path, venv: Path) -> Path:
     run(sys.executable, "-m", "build", cwd=tree, tries=3)
     (wheel,), (sdist,) = tree.glob("dist/*.whl"), tree.glob("dist/*.tar.gz")
     run(interpreter(), "-m", "venv", "--without-pip", venv)
-    pip(venv, "--constraint", tree / "constraints.txt", wheel, "fastcore")  # For its `test_eq`
+    pip(venv, "--constraint", tree / "constraints.txt", wheel)
     (package,) = venv.glob("lib/*/site-packages/cellmask")
     for route, source in [("sdist", sdist), ("git URL", f"git+{tree.as_uri()}"), ("wheel", wheel)]:
         pip(venv, "--no-deps", "--force-reinstall", source)
@@ -98,6 +106,22 @@ def install(tree: Path, venv: Path) -> Path:
     require((package / "py.typed").exists(), "py.typed is shipped")
     compile_imports(venv)
     return package
+
+
+def check_cells(venv: Path, user: dict) -> None:
+    "The Perturb-seq job: simulated cells to a report, and to predicted profiles."
+    cellmask, python, work = venv / "bin/cellmask", venv / "bin/python", user["cwd"]
+    run(python, "-c", WRITE_CELLS, **user)
+    inputs = ["--table", "cells.h5ad", "--network", "links.csv"]
+    printed = run(cellmask, "fit", *inputs, "--out", "cells", "--overwrite", **user)
+    r = json.loads((work / "cells/metrics.json").read_text())["test"]["model"]["pearson_delta"]
+    reported = (work / "cells/report.html").exists()
+    require(r > 0.3 and reported, f"cells lead to a report (pearson_delta = {r:.2f})", printed)
+
+    (work / "genes.txt").write_text("gene\nSIM01\nSIM02\n")
+    run(cellmask, "predict", "cells", "--table", "genes.txt", "--out", "profiles.h5ad", **user)
+    shape = run(python, "-c", "import anndata; print(anndata.read_h5ad('profiles.h5ad'))", **user)
+    require("= 2 \N{MULTIPLICATION SIGN} 60" in shape, "predict writes profiles", shape)
 
 
 def check_commands(venv: Path, user: dict) -> None:
@@ -124,6 +148,7 @@ def check_commands(venv: Path, user: dict) -> None:
     require(len(top) == 3 and all(gene in row for row in top), "screen answers", top)
     run(cellmask, "check", **user)
     print("ok: `cellmask check` passes every part", flush=True)
+    check_cells(venv, user)
 
 
 def check_types(venv: Path, user: dict) -> None:

@@ -12,7 +12,7 @@ from nbdev.config import get_config
 import cellmask
 
 PARTS = {
-    "Knockout studies": ("study", "io", "data", "datasets", "evaluation", "storage"),
+    "Knockout studies": ("study", "io", "datasets", "evaluation", "storage"),
     "Models": ("models", "training"),
     "Masks and layers": ("masks",),
     "Loaders": ("loaders",),
