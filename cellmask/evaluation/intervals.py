@@ -95,7 +95,7 @@ _TILTS = np.sinh(np.linspace(-3, 3, 121)) / 4  # `theta`, for values of variance
 
 
 class BoldEnds:
-    "What a bold prediction adds, in quadrature, to each side of its interval."
+    "The tilted term, for each side of an interval."
 
     def __init__(self, values: np.ndarray, errors: np.ndarray) -> None:
         x, variance = np.sort(values), values.var() or np.inf

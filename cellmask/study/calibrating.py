@@ -127,7 +127,8 @@ class _Pool:
         for interacts, ends in self._bold.items():
             own = (np.isfinite(effects) == interacts) & (rows.sizes > 0)
             mean, further = rows.mean[own], ends((effects if interacts else rows.mean)[own])
-            found[:2, own] = mean + [[-1], [1]] * np.hypot(found[:2, own] - mean, further)
+            lengths = (np.hypot if interacts else np.maximum)(abs(found[:2, own] - mean), further)
+            found[:2, own] = mean + [[-1], [1]] * lengths
         found = found.reshape(3, -1, len(self.columns)) * self._unit
         found[:2] += self._centre
         return found

@@ -6,6 +6,7 @@
 __all__ = ['MAX_CANDIDATES', 'Candidates', 'targetable_genes', 'find_candidates']
 
 # %% ../../nbs/study/15_candidates.ipynb #bc1fe34d
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, islice
@@ -85,6 +86,9 @@ class Candidates:
                 yield from_rows(genes.reshape(-1, self.size))
 
 # %% ../../nbs/study/15_candidates.ipynb #c7c8b421
+_OUT_OF_REACH = re.compile(r"MT-|(IG[HKL]|TR[ABGD])[VDJ]\d", re.IGNORECASE)  # As HGNC names them
+
+
 def targetable_genes(
     resolver: Resolver,
     in_table: np.ndarray,  # Bool `[N]`
@@ -95,8 +99,10 @@ def targetable_genes(
     doubtful = np.zeros(len(resolver), bool)
     if networks or np.isfinite(coding).any():
         doubtful = np.isin(resolver.genes, resolver.annotation_only) & (coding != 1)
-    if (coding[in_table] == 0).mean() <= 0.5:
-        doubtful |= coding == 0
+    symbols = (resolver.common_name(gene) or name for gene, name in enumerate(resolver.names))
+    unusual = (coding == 0) | [bool(_OUT_OF_REACH.match(symbol)) for symbol in symbols]
+    if unusual[in_table].mean() <= 0.5:
+        doubtful |= unusual
     return np.flatnonzero(in_table | ~doubtful)
 
 # %% ../../nbs/study/15_candidates.ipynb #b171ca0f

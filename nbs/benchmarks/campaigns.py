@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import normalize, scale
 
-from cellmask import fetch_dataset
+from cellmask import Study, fetch_dataset
 from cellmask.core.genotypes import from_matrix, join_names
 from cellmask.core.testing import real_data
 from cellmask.io.inputs import Inputs, read_inputs
@@ -84,16 +84,20 @@ def at_random(name: str, table: pd.Series, left: list[str], seed: int) -> list[s
     return left[: load(name).batch]
 
 
-def by_cellmask(name: str, table: pd.Series, left: list[str], seed: int) -> list[str]:
-    "The public `fit` and `suggest`, with their defaults."
+def fit_measured(name: str, table: pd.Series, seed: int) -> Study:
+    "The public `fit`, on those rows of the screen that have been measured."
     screen = load(name)
     rows, whole = np.sort(screen.rows.get_indexer(table.index)), screen.inputs
     measured = replace(whole, genotypes=whole.genotypes[rows], y=whole.y[rows], se=None, n=None)
-    study = fit_read(measured, **knowledge(), table=name, seed=seed, refit=True)
+    return fit_read(measured, **knowledge(), table=name, seed=seed, refit=True)
+
+
+def by_cellmask(name: str, table: pd.Series, left: list[str], seed: int) -> list[str]:
+    "The public `fit` and `suggest`, with their defaults."
+    screen, study = load(name), fit_measured(name, table, seed)
     with warnings.catch_warnings(action="ignore"):  # The first rounds barely beat the mean
-        return study.suggest(
-            screen.batch, want=screen.want, by="value", among=left
-        ).genotype.tolist()
+        plate = study.suggest(screen.batch, want=screen.want, by="value", among=left)
+    return plate.genotype.tolist()
 
 
 @cache
