@@ -84,7 +84,7 @@ def size_cautions(result: FitResult, sizes: np.ndarray) -> list[str]:
             )
     return list(dict.fromkeys(out))
 
-# %% ../../nbs/study/19_cautions.ipynb #a3286ea0
+# %% ../../nbs/study/19_cautions.ipynb #d7a84330
 def find_cautions(result: FitResult) -> list[str]:
     "Each reason to doubt the study's scores or predictions, in a sentence or two."
     table, scores = result.evaluator, result.scores
@@ -102,7 +102,7 @@ def find_cautions(result: FitResult) -> list[str]:
     if table.genotypes.counts.max() == 1:
         out.append("The table has no multi-gene genotype, so the model predicts no interaction.")
     known = result.connected | (result.graph is not None and "x" in result.graph["gene"])
-    for x in result.knowledge.values():
+    for x in result.annotations.values():
         known |= np.diff(x.indptr) > 0
     listed = genes_in(table.genotypes, len(known))
     if (bare := (listed & ~known).sum()) > BARE_SHARE * listed.sum():

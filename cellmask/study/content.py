@@ -31,7 +31,7 @@ from .report import Scores
 from .stored_model import BUILT_IN, open_model, sample_predictions
 
 # %% ../../nbs/study/11_content.ipynb #42990b7b
-def graph_content(graph: HeteroData, knowledge: dict[str, sp.csr_array]) -> State:
+def graph_content(graph: HeteroData, annotations: dict[str, sp.csr_array]) -> State:
     "The networks, the features and the annotations."
     genes, arrays, relations = graph["gene"], {}, []
     if "x" in genes:
@@ -41,15 +41,15 @@ def graph_content(graph: HeteroData, knowledge: dict[str, sp.csr_array]) -> Stat
         arrays[f"graph/{i}/ends"] = store.edge_index.numpy().astype(np.int32)
         if "edge_weight" in store:
             arrays[f"graph/{i}/weight"] = store.edge_weight.numpy()
-    for i, matrix in enumerate(knowledge.values()):
+    for i, matrix in enumerate(annotations.values()):
         parts = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
         arrays |= prefixed(f"knowledge/{i}", parts)
     metadata: dict[str, Any] = {"relations": relations, "features": genes.get("feature_names", [])}
-    return arrays, metadata | {"knowledge": [[name, *x.shape] for name, x in knowledge.items()]}
+    return arrays, metadata | {"knowledge": [[name, *x.shape] for name, x in annotations.items()]}
 
 # %% ../../nbs/study/11_content.ipynb #d051a1b2
 def _read_graph(content: State, names: list[str]) -> tuple[HeteroData, dict[str, sp.csr_array]]:
-    (arrays, metadata), graph, knowledge = content, HeteroData(), {}
+    (arrays, metadata), graph, annotations = content, HeteroData(), {}
     graph["gene"].num_nodes, graph["gene"].names = len(names), list(names)
     if "graph/x" in arrays:
         graph["gene"].x = torch.from_numpy(arrays["graph/x"])
@@ -62,8 +62,8 @@ def _read_graph(content: State, names: list[str]) -> tuple[HeteroData, dict[str,
             store.edge_weight = torch.from_numpy(arrays[f"graph/{i}/weight"])
     for i, (name, *shape) in enumerate(metadata["knowledge"]):
         parts = (arrays[f"knowledge/{i}/{key}"] for key in ("data", "indices", "indptr"))
-        knowledge[name] = sp.csr_array(tuple(parts), shape=shape)
-    return graph, knowledge
+        annotations[name] = sp.csr_array(tuple(parts), shape=shape)
+    return graph, annotations
 
 # %% ../../nbs/study/11_content.ipynb #7f641e64
 def _compact(values: np.ndarray, part: np.ndarray) -> np.ndarray:
@@ -83,7 +83,7 @@ def to_content(result: FitResult) -> State:
     rows |= {} if table.target_genes is None else {"target_genes": table.target_genes}
     baselines = {name: _compact(x, table.part) for name, x in table.baselines.items()}
     arrays, graph = (
-        ({}, None) if result.graph is None else graph_content(result.graph, result.knowledge)
+        ({}, None) if result.graph is None else graph_content(result.graph, result.annotations)
     )
     arrays |= prefixed("table", rows) | prefixed("baselines", baselines)
     arrays |= prefixed("adjustments", result.adjustments._asdict() if result.adjustments else {})
@@ -135,25 +135,24 @@ def from_content(
     }
     baselines = {x: table.expanded(arrays[f"baselines/{x}"]) for x in scores["test"]["baselines"]}
     table = replace(table, baselines=baselines, se=rows.get("se"))
-    resolver, graph, knowledge = Resolver.from_json(metadata["resolver"]), None, dict[str, Any]()
+    resolver, graph, annotations = Resolver.from_json(metadata["resolver"]), None, dict[str, Any]()
     if metadata["graph"] is not None:
-        graph, knowledge = _read_graph((arrays, metadata["graph"]), resolver.names)
+        graph, annotations = _read_graph((arrays, metadata["graph"]), resolver.names)
+    adjustments, prior = section("adjustments", arrays), section("prior", arrays)
     result = FitResult(
         open_model(content, model, device),
         metadata["model"]["name"],
         resolver,
         graph,
-        knowledge,
+        annotations,
         metadata["terms"],
         arrays["graph/connected"],
         table,
         Prediction(rows["predicted"], std=rows.get("std")),
         scores,
         metadata["origin"],
-        adjustments=Adjustments(**own) if (own := section("adjustments", arrays)) else None,
-        prior=Prior.from_arrays(own, metadata["prior"])
-        if (own := section("prior", arrays))
-        else None,
+        adjustments=Adjustments(**adjustments) if adjustments else None,
+        prior=Prior.from_arrays(prior, metadata["prior"]) if prior else None,
     )
     if model is not None and result.model_name not in BUILT_IN:
         gap = abs(sample_predictions(result) - arrays["check/predicted"]).max(0)

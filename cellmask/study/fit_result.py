@@ -30,26 +30,23 @@ from ..training.run import Run
 # %% ../../nbs/study/02_fit_result.ipynb #2297c411
 def make_task(
     graph: HeteroData,
-    knowledge: dict[str, sp.csr_array],
+    annotations: dict[str, sp.csr_array],
     table: Evaluator,
     seed: int,
     refit: bool = False,  # Learn from every row
     prior: Prior | None = None,
 ) -> Task:
     "What a model is given."
-    y, part = (
-        np.empty_like(table.measured),
-        np.full_like(table.part, TRAIN) if refit else table.part,
-    )
+    y, part = np.empty_like(table.measured), table.part
+    part = np.full_like(part, TRAIN) if refit else part
     for columns, scale in table.groups:
         y[:, columns] = scale.standard(table.measured[:, columns])
     y[part == TEST] = np.nan
     kinds = tuple(scale.kind for scale in table.scales)
     se = None if table.se is None else np.where(np.isnan(y), np.nan, table.se / _units(table))
-    task = Task(
-        graph, table.genotypes, y, part == TRAIN, part == VAL, kinds, seed, knowledge, se=se
-    )
-    return replace(task, target_genes=table.target_genes, prior=prior)
+    optional: dict[str, Any] = {"se": se, "target_genes": table.target_genes, "prior": prior}
+    train, val = part == TRAIN, part == VAL
+    return Task(graph, table.genotypes, y, train, val, kinds, seed, annotations, **optional)
 
 
 def _units(table: Evaluator) -> np.ndarray:
@@ -90,7 +87,7 @@ def predict_with(model: KnockoutModel, table: Evaluator, genotypes: Genotypes) -
         raise ValueError("the model's `predict` gave a value that is not finite")
     return Prediction(in_units(table, mean), std=std * _units(table) if has_std else None)
 
-# %% ../../nbs/study/02_fit_result.ipynb #0bccd14d
+# %% ../../nbs/study/02_fit_result.ipynb #a904bb26
 SHARE_SPREAD = 0.5  # The standard deviation of the prior on `w`, around 0
 
 
@@ -102,7 +99,7 @@ class FitResult:
     model_name: str
     resolver: Resolver
     graph: HeteroData | None  # A format 1 run stored none
-    knowledge: dict[str, sp.csr_array]  # The annotations, each `[N, D]`
+    annotations: dict[str, sp.csr_array]  # Each `[N, D]`
     terms: dict[str, list[str]]  # The names of their columns
     connected: np.ndarray  # Whether a gene is in some network, bool `[N]`
     evaluator: Evaluator
@@ -113,7 +110,7 @@ class FitResult:
     prior: Prior | None = None
 
     def predict(self, genotypes: Genotypes) -> Prediction:
-        "The study's values, in the table's units. An id past the last gene is the blank."
+        "The study's values, in the table's units. Ids past the last gene are unknown genes."
         genotypes = self.blanked(genotypes)
         return self._possible(genotypes, predict_with(self.model, self.evaluator, genotypes))
 
@@ -122,12 +119,12 @@ class FitResult:
         "The lowest possible value of each target, `[Y]`."
         return floors_of(self.evaluator)
 
+    def _floored(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum(values, self.floors, dtype=values.dtype)
+
     def _possible(self, genotypes: Genotypes, found: Prediction) -> Prediction:
         share, most = self.adjustments[:2] if self.adjustments else (1, np.inf)
-        mean, impossible = (
-            np.maximum(found.mean, self.floors, dtype=found.mean.dtype),
-            found.mean < self.floors,
-        )
+        mean, impossible = self._floored(found.mean), found.mean < self.floors
         needed = impossible.any(1) | np.isfinite(most).any()
         if len(rows := np.flatnonzero((genotypes.counts > 2) & needed)):
             built = self._built(genotypes.take(rows), mean[rows])
@@ -136,7 +133,7 @@ class FitResult:
         return found._replace(mean=mean)
 
     def _built(self, genotypes: Genotypes, own: np.ndarray) -> np.ndarray:
-        "`b`, `[G, Y]`; `own` for a target whose values do not combine."
+        "What singles and pairs imply, `[G, Y]`; `own` for a target whose values do not combine."
         scales, fitness = self.evaluator.scales, np.isfinite(self.floors)
         offsets, units = np.array([(scale.offset, scale.unit) for scale in scales]).T
         combine = fitness | [scale.kind in ("additive", "curve") for scale in scales]
@@ -163,9 +160,7 @@ class FitResult:
         result = replace(self, adjustments=Adjustments(share, most, *self._cross_validated()))
         scored = result._possible(table.genotypes, self.scored)
         if np.isfinite(self.floors).any():  # The baselines get the same floor
-            raised = {
-                k: np.maximum(x, self.floors, dtype=x.dtype) for k, x in table.baselines.items()
-            }
+            raised = {name: self._floored(x) for name, x in table.baselines.items()}
             result = replace(result, evaluator=replace(table, baselines=raised))
         return replace(result, scored=scored)
 
@@ -175,8 +170,7 @@ class FitResult:
         if not (offered := getattr(self.model, "cross_validated", None)):
             return np.empty(0, np.int64), np.empty(0, np.int64), none, none
         rows, unseen, found = offered
-        mean = np.maximum(in_units(table, found.mean), self.floors)
-        std = found.std * _units(table)
+        mean, std = self._floored(in_units(table, found.mean)), found.std * _units(table)
         return tuple(x[table.genotypes.counts[rows] < 3] for x in (rows, unseen, mean, std))
 
     def narrowed(self, target: int) -> "tuple[FitResult, int]":
@@ -190,7 +184,7 @@ class FitResult:
         return replace(self, model=model, evaluator=table, scored=scored, adjustments=own), 0
 
     def blanked(self, genotypes: Genotypes) -> Genotypes:
-        "The genotypes, with the blank for each gene that the study does not know."
+        "The genotypes, with one id, past the last, for all genes that the study does not know."
         return Genotypes(genotypes.genes.clip(max=len(self.resolver)), genotypes.counts)
 
     def refitted(self, run: Run) -> "FitResult":
@@ -198,7 +192,7 @@ class FitResult:
         if self.graph is None:
             raise ValueError("a run of format 1 did not store its graph; fit it again")
         model = deepcopy(self.model)
-        inputs = self.graph, self.knowledge, self.evaluator
+        inputs = self.graph, self.annotations, self.evaluator
         task = make_task(*inputs, self.scores["seed"], refit=True, prior=self.prior)
         with torch_defaults(run.device):
             model.fit(task, run)
@@ -221,10 +215,13 @@ class FitResult:
         sizes = self.evaluator.genotypes.counts
         return [set(np.flatnonzero(np.bincount(sizes[x])).tolist()) - {0} for x in self.learned.T]
 
-    def knows_interactions(self, target: int = 0) -> bool:
-        "Whether training could teach the target's interactions."
-        sizes, kind = self.learned_sizes[target], self.evaluator.scales[target].kind
-        return kind != "binary" and max(sizes) > 1 and (1 in sizes or kind == "interaction")
+    @cached_property
+    def knows_interactions(self) -> np.ndarray:
+        "Whether training could teach each target's interactions, bool `[Y]`."
+        paired = np.array([max(sizes, default=0) > 1 for sizes in self.learned_sizes])
+        singles = np.array([1 in sizes for sizes in self.learned_sizes])
+        kinds = np.array([scale.kind for scale in self.evaluator.scales])
+        return paired & (kinds != "binary") & (singles | (kinds == "interaction"))
 
     def best_known(self, genotypes: Genotypes) -> np.ndarray:
         "The learned label where there is one, and else the prediction, `[G, Y]`."
@@ -239,17 +236,15 @@ class FitResult:
 
     def interactions(self, genotypes: Genotypes, predicted: np.ndarray) -> np.ndarray:
         "The interactions that `predicted`, `[G, Y]`, imply; NaN where there is none to predict."
-        out, parts = np.full_like(predicted, np.nan), {}
-
-        def value_of(smaller: Genotypes) -> np.ndarray:  # Each target asks for the same ones
-            key = smaller.genes.tobytes(), len(smaller)
-            if key not in parts:
-                parts[key] = self.best_known(smaller)
-            return parts[key][:, j]
-
-        for j, scale in enumerate(self.evaluator.scales):
-            if self.knows_interactions(j):
-                out[:, j] = scale.interaction(genotypes, predicted[:, j], value_of)
+        out = np.full_like(predicted, np.nan)
+        if genotypes.counts.max(initial=0) > 1 and self.knows_interactions.any():
+            for columns, scale in self.evaluator.groups:
+                out[:, columns] = scale.interaction(
+                    genotypes,
+                    predicted[:, columns],
+                    lambda x, js=columns: self.best_known(x)[:, js],
+                )
+            out[:, ~self.knows_interactions] = np.nan
         return out
 
     def measured(self, genotypes: Genotypes) -> tuple[np.ndarray, np.ndarray]:

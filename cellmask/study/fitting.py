@@ -114,7 +114,7 @@ def _train(
         model_name=describe_model(unfitted)[0],
         resolver=inputs.resolver,
         graph=inputs.graph,
-        knowledge=inputs.knowledge,
+        annotations=inputs.knowledge,
         terms=inputs.terms,
         connected=connected,
         evaluator=table,
@@ -138,7 +138,7 @@ def _finish(result: FitResult, origin: dict[str, Any], refit: bool, run: Run) ->
         result.scores["notes"].append("Training was stopped by the time limit.")
     return replace(result, origin=origin)
 
-# %% ../../nbs/study/30_fitting.ipynb #a3900a7c
+# %% ../../nbs/study/30_fitting.ipynb #44ea1ff1
 def fit(
     networks: Any = None,  # A path, DataFrame or graph, a list of them, or a dict by name
     table: Any = None,  # Genotypes and values, or cells: a path, DataFrame or AnnData, or a list

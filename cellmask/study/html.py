@@ -7,23 +7,23 @@ __all__ = ['report_page']
 
 # %% ../../nbs/study/19_html.ipynb #1c9edcd8
 import shlex
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from torch_geometric.data import HeteroData
 
 from ..evaluation.evaluator import LARGE_TARGETS
-from ..io.messages import count
+from ..io.messages import count, few
 from .cautions import find_cautions
 from .fit_result import FitResult
-from .frames import common_names, example_profiles
-from .report import Scores, draw_scatter, new_figure
+from .pictures import draw_scatter, new_figure, scatters
+from .report import Scores
 from .stored_model import BUILT_IN
 from .suggesting import count_unmeasured, suggest, suggestion_candidates
-from .template import MODELS, PAGES, SPLITS, cell
+from .template import MODELS, PAGES, SPLITS, aligned_digits
 from ..training.run import Run
 
 # %% ../../nbs/study/19_html.ipynb #b7bf7068
@@ -31,64 +31,43 @@ def _measured(result: FitResult) -> list[str]:
     "The table, what was known of its genes, and the model, in plain words."
     table, sizes = result.evaluator, np.bincount(result.evaluator.genotypes.counts, minlength=4)
     kinds = {"single knockout": sizes[1], "pair": sizes[2], "larger genotype": sizes[3:].sum()}
-    genotypes = ", ".join(count(n, kind) for kind, n in kinds.items() if n)
-    genes = count(len(np.unique(table.genotypes.genes)), "gene")
-    targets = ", ".join(table.targets[:3]) + ", ..." * (len(table.targets) > 3)
-    known = [f"the annotations {key.partition(':')[2] or key}" for key in result.knowledge]
-    if (graph := result.graph) is not None:
-        known[:0] = [f"the network {name}" for _, name, _ in graph.edge_types]
-        known += ["a table of features"] * ("x" in graph["gene"])
+    genotypes = " and ".join(count(n, kind) for kind, n in kinds.items() if n)
+    graph = HeteroData() if result.graph is None else result.graph
+    inputs = {
+        "network": [name for _, name, _ in graph.edge_types],
+        "annotation file": [key.partition(":")[2] for key in result.annotations],
+        "feature": graph["gene"].get("feature_names", []),
+        "earlier screen": result.prior.names if result.prior else [],
+    }
+    known = "; ".join(f"{count(len(x), kind)} ({few(x)})" for kind, x in inputs.items() if x)
     model = MODELS.get(result.model_name, f"the user's own {result.model_name}")
     return [
-        f"The screen measured {count(len(table.targets), 'target')} ({targets}) for {genotypes}, "
-        f"of {genes}.",
-        f"The model is {model}. It knows the genes from {', '.join(known) or 'their networks'}.",
+        f"The screen measured {few(table.targets)} for {genotypes}. "
+        f"It covers {count(len(np.unique(table.genotypes.genes)), 'gene')}.",
+        f"The model is {model}. It knows the genes from {known or 'networks'}.",
     ]
 
 # %% ../../nbs/study/19_html.ipynb #32a9abaa
 _MOST_PLOTS = 6
 
 
-def _panels(result: FitResult, predictions: pd.DataFrame) -> Iterator[tuple]:
-    "The points, the two columns and the title of each plot."
-    table, test = result.evaluator, predictions[predictions.split == "test"]
-    for name, scale in zip(table.targets, table.scales, strict=True):
-        rows = test[test.target == name] if "target" in test else test
-        yield rows, "measured", "predicted", name
-        if "interaction" in rows and scale.kind != "interaction":
-            rows = rows.dropna(subset=["measured_interaction", "interaction"])
-            yield rows, "measured_interaction", "interaction", f"Interaction: {name}"
+def _plots(result: FitResult) -> list[Figure]:
+    figures = []
+    for scatter in islice(scatters(result), _MOST_PLOTS):
+        figures.append(new_figure(4.1, 3.8, f"Predicted against measured: {scatter.title}"))
+        draw_scatter(figures[-1].add_subplot(), scatter)
+    return figures
 
 # %% ../../nbs/study/19_html.ipynb #c6dbf9da
-def _plots(result: FitResult, predictions: pd.DataFrame) -> list[str | Figure]:
-    dot, panels, names = "a test genotype", _panels(result, predictions), common_names(result)
-    if result.evaluator.by_profile or result.evaluator.large:
-        examples = example_profiles(result).items()
-        dot, panels = "a target's change", ((x, "measured", "predicted", k) for k, x in examples)
-    parts: list[str | Figure] = [
-        f"Each dot is {dot}, and on the grey line a prediction would be exact. The outermost dots "
-        "are red, and named."
-    ]
-    for rows, x, y, title in islice((panel for panel in panels if len(panel[0])), _MOST_PLOTS):
-        parts.append(figure := new_figure(4.1, 3.6))
-        draw_scatter(figure.add_subplot(), rows, x, y, title, names)
-        figure.set_label(f"{title}: predicted against measured, on the test rows")
-    return parts
-
-# %% ../../nbs/study/19_html.ipynb #093162d9
-def _each_target(scores: Scores) -> list[str | pd.DataFrame]:
+def _each_target(scores: Scores) -> pd.DataFrame | None:
     if not 1 < len(targets := scores.get("targets", {})) <= LARGE_TARGETS:
-        return []
+        return None
     rows = [
         (name, test["model"]["pearson"], margin.get("pearson"), margin.get("baseline"), test["n"])
         for name, found in targets.items()
         for test, margin in [(found["test"], found["test"]["margin"] or {})]
     ]
-    frame = pd.DataFrame(rows, columns=["target", "r", "lead", "best baseline", "test rows"])
-    return [
-        "The lead is the model's r less the best baseline's. Below 0, the baseline wins.",
-        frame,
-    ]
+    return pd.DataFrame(rows, columns=["target", "r", "lead", "best baseline", "test rows"])
 
 # %% ../../nbs/study/19_html.ipynb #8f7d9695
 def _plate_table(plate: pd.DataFrame, by_interaction: bool) -> pd.DataFrame:
@@ -96,8 +75,8 @@ def _plate_table(plate: pd.DataFrame, by_interaction: bool) -> pd.DataFrame:
     names = zip(plate.get("name", plate.genotype), plate.genotype, strict=True)
     columns = {"genotype": ["\n".join(dict.fromkeys(both)) for both in names]}
     for name, prefix in [("interaction", "interaction_")] * by_interaction + [("predicted", "")]:
-        values = plate[[name, f"{prefix}low", f"{prefix}high"]].to_numpy().tolist()
-        columns[name] = ["{}\n{} to {}".format(*map(cell, row)) for row in values]
+        values = plate[[name, f"{prefix}low", f"{prefix}high"]].to_numpy()
+        columns[name] = ["{}\n{} to {}".format(*row) for row in aligned_digits(values)]
     return pd.DataFrame(columns)
 
 # %% ../../nbs/study/19_html.ipynb #fe550f99
@@ -105,62 +84,37 @@ _PLATE = 24
 
 
 def _plate(result: FitResult, run: Run) -> dict[str, Any]:
-    "The section's paragraphs and table, and the commands that give the same list."
-    targets = result.evaluator.targets
+    "The list and the commands that give it, or why it is `omitted`."
+    target, several = result.evaluator.targets[0], len(result.evaluator.targets) > 1
     try:
         if not (wells := count_unmeasured(result, suggestion_candidates(result, 0), 0, _PLATE)):
-            return {"plate": [f"Every candidate has a value for {targets[0]}."], "commands": []}
-        plate = None if run.out_of_time() else suggest(result, run, wells, target=targets[0])[0]
+            return {"omitted": f"Every candidate has a value for {target}."}
+        plate = None if run.out_of_time() else suggest(result, run, wells, target=target)[0]
         if plate is None or run.cut_short:
             raise TimeoutError("the time limit is spent")
     except Exception as error:  # Whatever a user's model raises, the finished fit must be saved
-        said = f"No list was made: {error}. Open the run, and call `suggest`."
-        return {"plate": [said], "commands": []}
-    flag, keyword = f" --target={shlex.quote(targets[0])}", f", target={targets[0]!r}"
-    flag, keyword = (flag, keyword) if len(targets) > 1 else ("", "")
-    commands = [f'cellmask.load_study(".", model=...).suggest({wells}{keyword})']
-    if result.model_name in BUILT_IN:
-        commands = [
-            f"cellmask suggest . --count {wells}{flag}",
-            commands[0].replace(", model=...", "", 1),
-        ]
-    by_interaction = "predicted interactions" in plate.attrs["ranked"]
-    words = (
-        f"For {targets[0]}, these were chosen from {plate.attrs['ranked']}. The order also favours "
-        "what is uncertain, and unlike the rows above. Under each number is the range that should "
-        "hold a new measurement 9 times in 10."
-    )
-    words += " An interaction is the value less what the genes do alone." * by_interaction
-    return {"plate": [words, _plate_table(plate, by_interaction)], "commands": commands}
+        return {"omitted": f"No list was made: {error}. Open the run, and call `suggest`."}
+    own, keyword = result.model_name not in BUILT_IN, f", target={target!r}" * several
+    shell = f"cellmask suggest . --count {wells}" + f" --target={shlex.quote(target)}" * several
+    python = f'cellmask.load_study("."{", model=..." * own}).suggest({wells}{keyword})'
+    table = _plate_table(plate, "predicted interactions" in plate.attrs["ranked"])
+    commands = [python] if own else [shell, python]
+    return {"target": target, "ranked": plate.attrs["ranked"], "table": table, "commands": commands}
 
 # %% ../../nbs/study/19_html.ipynb #ffef50c4
-def report_page(
-    result: FitResult,
-    predictions: pd.DataFrame,
-    run: Run,  # For `suggest`
-) -> str:
-    "The text of `report.html`."
+def report_page(result: FitResult, run: Run) -> str:
+    "The text of `report.html`. `run` is for `suggest`."
     scores, targets = result.scores, result.evaluator.targets
-    cautions = find_cautions(result) + [x[0].upper() + x[1:] for x in scores.get("warnings", [])]
-    sections: dict[str, list] = {  # By heading. An empty one is left out
-        "Predicted against measured": _plots(result, predictions),
-        "Each target": _each_target(scores),
-    }
-    split = (
-        "The model learned from {train:,} genotypes and was tuned on {val:,}. It was then tested "
-        "on {test:,} others. "
-    )
+    cautions = find_cautions(result) + scores.get("warnings", [])
     return PAGES.get_template("page").render(
         title=f"Predicting {targets[0] if len(targets) == 1 else count(len(targets), 'target')}",
         measured=_measured(result),
         notes=[note for note in scores["notes"] if note not in cautions],
-        split=split.format_map(scores["rows"]) + SPLITS[scores["split"]],
-        verdicts=repr(scores).splitlines()[len(scores.table()) + 1 :],
+        split=SPLITS[scores["split"]],
         cautions=cautions,
-        scores=scores.table().rename_axis("method").reset_index(),
-        sections=sections,
-        **_plate(result, run),
+        scores=scores,
+        figures=_plots(result),
+        targets=_each_target(scores),
+        plate=_plate(result, run),
         origin=result.origin,
-        seed=scores["seed"],
-        summary=scores.get("summary", []),
     )

@@ -34,13 +34,14 @@ from .content import from_content, to_content
 from .explaining import draw_explanation, explain
 from .fit_result import FitResult
 from .frames import prediction_frame, table_frame
+from .pictures import draw_picture
 from .profiles import Moves, direction_of, profiles
 from .report import Scores
 from .screening import screen, usual_pool
 from .stored_model import BUILT_IN
 from .suggesting import EXPLORE, suggest
 from .torch_state import torch_defaults
-from .views import draw_picture, save_result
+from .views import save_result
 from ..training.ranks import Ranks, pick_device
 from ..training.run import Run
 
@@ -241,13 +242,8 @@ class Study:
     def __repr__(self) -> str:
         scores = self.metrics
         sizes = ", ".join(f"{n:,} {part}" for part, n in scores["rows"].items())
-        return "\n".join(
-            [
-                f"Split by {scores['split']}: {sizes}. On the test rows:",
-                repr(scores),
-                *scores["notes"],
-            ]
-        )
+        split = f"Split by {scores['split']}: {sizes}. On the test rows:"
+        return "\n".join([split, repr(scores), *scores["notes"]])
 
 # %% ../../nbs/study/20_results.ipynb #8b9b8fde
 def load_study(

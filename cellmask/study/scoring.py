@@ -10,13 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..evaluation.evaluator import mean_figures
+from ..evaluation.evaluator import MANY_TARGETS, mean_figures
 from ..evaluation.intervals import FEWEST_ROWS
 from ..evaluation.metrics import Figures
 from ..evaluation.splits import PARTS, TEST, VAL
 from ..storage.format import FORMAT
-from .calibrating import POOLED_TARGETS
-from .cautions import lethality_caution
+from .cautions import UNCALIBRATED, lethality_caution
 from .fit_result import FitResult
 from .report import Scores
 
@@ -40,8 +39,8 @@ def _score_intervals(result: FitResult) -> list[str]:
         found["intervals"] = figures
     folds = result.adjustments.rows if result.adjustments else np.empty(0, np.int64)
     held = known[table.part == VAL].sum(0) + known[np.unique(folds)].sum(0)
-    fewest = held.sum() if len(held) >= POOLED_TARGETS else held.min()
-    note = f"Too few held-out rows to calibrate the intervals: {fewest}, of {FEWEST_ROWS} needed."
+    fewest = held.sum() if len(held) >= MANY_TARGETS else held.min()
+    note = f"{UNCALIBRATED}: {fewest}, of {FEWEST_ROWS} needed."
     return [note] * int(fewest < FEWEST_ROWS)
 
 # %% ../../nbs/study/29_scoring.ipynb #0273f82f

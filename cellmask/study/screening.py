@@ -80,7 +80,7 @@ def one_target(result: FitResult, target: Any) -> int:
 def usual_basis(result: FitResult, candidates: Candidates, target: int) -> str:
     "Pairs and triples are ranked by their interaction if the model can predict one."
     defined = set(candidates.sizes.tolist()) <= {2, 3}
-    return "interaction" if defined and result.knows_interactions(target) else "value"
+    return "interaction" if defined and result.knows_interactions[target] else "value"
 
 # %% ../../nbs/study/16_screening.ipynb #8b9e55c3
 def usual_pool(result: FitResult, table_only: bool = False) -> np.ndarray:

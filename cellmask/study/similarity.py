@@ -26,7 +26,7 @@ class Similarity:
             links = relation.strength()
             links = links + sp.diags_array(1.0 * (links.sum(1) > 0))
             self.sources[f"links:{relation.name}"] = sp.csr_array(normalize(links))
-        self.sources |= result.knowledge
+        self.sources |= result.annotations
         described = sum(np.diff(x.indptr) for x in self.sources.values()) > 0
         unknown = sp.csr_array(1.0 * ~(result.learned_genes[:, target] | described)[:, None])
         self._rows = sp.csr_array(normalize(sp.hstack([*self.sources.values(), unknown]).tocsr()))
