@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['FEWEST_INTERACTIONS', 'FEWEST_VALUES', 'MANY_TARGETS', 'LARGE_TARGETS', 'BLOCK_VALUES', 'MARGIN_TARGETS', 'ByMethod',
-           'mean_figures', 'Evaluator']
+           'Evaluator']
 
 # %% ../../nbs/evaluation/04_evaluator.ipynb #e9dbb3fd
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,6 @@ import numpy as np
 
 from ..core.genotypes import GenotypeIndex, Genotypes, from_rows
 from cellmask.evaluation.metrics import (
-    Figures,
     beyond_singles,
     bootstrap,
     finite_mean,
@@ -38,13 +38,6 @@ MARGIN_TARGETS = 500  # Of more, evenly spaced ones stand for all in the margin'
 ByMethod = dict[str, np.ndarray]  # Each figure, with a row for the model and for each baseline
 
 # %% ../../nbs/evaluation/04_evaluator.ipynb #02035b63
-def mean_figures(each: list[Figures]) -> Figures:
-    "Each figure's mean over the targets that define it."
-    names = dict.fromkeys(name for figures in each for name in figures)
-    found = {name: [x for f in each if (x := f.get(name)) is not None] for name in names}
-    return {name: float(np.mean(values)) if values else None for name, values in found.items()}
-
-# %% ../../nbs/evaluation/04_evaluator.ipynb #737146e7
 @dataclass(frozen=True, eq=False)
 class Evaluator:
     "A split table and the baselines' predictions, against which any model can be scored."
@@ -120,59 +113,36 @@ class Evaluator:
     def column(self, target: int) -> "Evaluator":
         "The evaluator of one target."
         one = slice(target, target + 1)
-        return replace(
-            self,
-            measured=self.measured[:, one],
-            baselines={name: values[:, one] for name, values in self.baselines.items()},
-            scales=self.scales[one],
-            targets=self.targets[one],
-            se=None if self.se is None else self.se[:, one],
-            halves=None,
-            target_genes=None,
-        )
+        baselines = {name: values[:, one] for name, values in self.baselines.items()}
+        own = self.measured[:, one], self.part, baselines, self.scales[one], self.targets[one]
+        return Evaluator(self.genotypes, *own, None if self.se is None else self.se[:, one])
 
     def scores(self, predicted: np.ndarray) -> dict[str, Any]:
         "All figures for the test and validation rows. `predicted` is `[G, Y]`, NaN if not given."
         (test, by_target), (val, _) = self._part(predicted, TEST), self._part(predicted, VAL)
         out = {"test": test, "val": val}
-        if len(self.targets) > 1:
-            each = self._brief(by_target) if self.large else None
-            out["targets"] = {
-                name: (each[j] if each else self.column(j).scores(predicted[:, j : j + 1]))
-                | {"target_kind": self.scales[j].kind}
-                for j, name in enumerate(self.targets)
-            }
+        for j, name in enumerate(self.targets if len(self.targets) > 1 else ()):
+            own = (
+                self._brief(by_target, j)
+                if self.large
+                else self.column(j).scores(predicted[:, [j]])
+            )
+            out.setdefault("targets", {})[name] = own | {"target_kind": self.scales[j].kind}
         if self.halves is not None and len(self.targets) >= MANY_TARGETS:
             first, second = self.halves[:, self.part == TEST]
             found = score_profiles(first, second, self.mean_change)
             test["ceiling"] = {name: finite_mean(values) for name, values in found.items()}
         return out
 
-    def _brief(self, by_target: ByMethod) -> list[dict[str, Any]]:
-        "For each target, the model's test scores and each baseline's r."
-        plain = {
-            k: np.where(np.isnan(x), None, x.round(5)).T.tolist() for k, x in by_target.items()
-        }  # type: ignore[call-overload]
-        out = []
-        for j, n in enumerate(np.isfinite(self.measured[self.part == TEST]).sum(0).tolist()):
-            others = zip(self.baselines, plain["pearson"][j][1:], strict=True)
-            model = {name: values[j][0] for name, values in plain.items()}
-            baselines = {name: {"pearson": r} for name, r in others}
-            out.append({"test": {"n": n, "model": model, "baselines": baselines}})
-        return out
-
-    def profile_scores(
-        self,
-        predicted: np.ndarray,  # The model's values, `[G, Y]`
-        label: int = TEST,
-    ) -> tuple[np.ndarray, dict[str, dict[str, np.ndarray]]]:
-        "The rows of one part, and their scores as profiles, for `model` and each baseline."
-        rows = np.flatnonzero(self.part == label)
-        measured = self.measured[rows] - self.wild_type
-        return rows, {
-            name: score_profiles(measured, values[rows] - self.wild_type, self.mean_change)
-            for name, values in ({"model": predicted} | self.baselines).items()
+    def _brief(self, by_target: ByMethod, target: int) -> dict[str, Any]:
+        "One target's test scores: the model's, and each baseline's r."
+        own = ((name, values[:, target].round(5).tolist()) for name, values in by_target.items())
+        found = {name: [None if math.isnan(x) else x for x in values] for name, values in own}
+        others = {
+            x: {"pearson": r} for x, r in zip(self.baselines, found["pearson"][1:], strict=True)
         }
+        n = int(np.isfinite(self.measured[self.part == TEST, target]).sum())
+        return {"test": {"n": n, "model": {k: x[0] for k, x in found.items()}, "baselines": others}}
 
     def interactions(
         self,
@@ -197,7 +167,8 @@ class Evaluator:
         rows, by_row = np.flatnonzero(self.part == label), ByMethod()
         values = np.stack([method[rows] for method in methods])
         if len(self.targets) >= MANY_TARGETS:
-            each = list(self.profile_scores(predicted, label)[1].values())
+            level, mean = self.wild_type, self.mean_change
+            each = [score_profiles(values[0] - level, x - level, mean) for x in values[1:]]
             by_row = {name: np.stack([own[name] for own in each]) for name in each[0]}
 
         def compare(some: np.ndarray) -> dict[str, Any]:
@@ -206,9 +177,7 @@ class Evaluator:
 
         by_target = self._by_target(values)
         whole = self._means(values[0], by_target, by_row)
-        out = whole | (
-            {"margin": self._margin(whole, values, rows, by_row)} if label == TEST else {}
-        )
+        out = whole | self._margin(label, whole, values, rows, by_row)
         unseen = unseen_genes(self.genotypes, self.part == TRAIN)
         for name, group in (("by_size", self.genotypes.counts), ("by_unseen_genes", unseen)):
             levels = np.unique(group[rows])
@@ -235,7 +204,7 @@ class Evaluator:
         nothing_left = partial & varies(left[0].T) & (left[1:] == 0).all(1, where=known)
         found["pearson"][nothing_left] = found["spearman"][nothing_left] = 0
         out = self._means(effects[0], found, {})
-        return out | ({"margin": self._margin(out, left, rows, {})} if label == TEST else {})
+        return out | self._margin(label, out, left, rows, {})
 
     def _residuals(self, effects: np.ndarray, rows: np.ndarray, target: int) -> np.ndarray:
         if self.scales[target].kind == "interaction":
@@ -252,14 +221,11 @@ class Evaluator:
     def _by_target(self, values: np.ndarray) -> ByMethod:
         "Score each method in `values`, `[2 + baselines, rows, Y]`, on each target."
         binary = np.array([scale.kind == "binary" for scale in self.scales])
-        step, out = BLOCK_VALUES // values.shape[1] + 1, ByMethod()
+        step, blocks = BLOCK_VALUES // values.shape[1] + 1, []
         for block in (slice(j, j + step) for j in range(0, len(binary), step)):
-            by_row = np.ascontiguousarray(values[..., block].transpose(0, 2, 1))
-            for name, found in score_rows(by_row, binary[block]).items():
-                if name not in out:
-                    out[name] = np.full((len(found), len(binary)), np.nan)
-                out[name][:, block] = found
-        return out
+            blocks.append(score_rows(values[..., block].transpose(0, 2, 1).copy(), binary[block]))
+        names = list(blocks[0])[: None if binary.any() else 3]
+        return {name: np.hstack([block[name] for block in blocks]) for name in names}
 
     def _means(self, measured: np.ndarray, by_target: ByMethod, by_row: ByMethod) -> dict[str, Any]:
         "The number of rows, and each method's mean of each figure. The leading figure is first."
@@ -270,12 +236,13 @@ class Evaluator:
         return {"n": n, "model": model, "baselines": dict(zip(self.baselines, others, strict=True))}
 
     def _margin(
-        self, found: dict[str, Any], values: np.ndarray, rows: np.ndarray, by_row: ByMethod
-    ) -> dict[str, Any] | None:
+        self, label: int, found: dict, values: np.ndarray, rows: np.ndarray, by_row: ByMethod
+    ) -> dict[str, Any]:
+        "For the test rows, the model's lead over the best baseline, with its interval."
         name = "pearson_delta" if by_row and self.by_profile else "pearson"
         r = {k: v[name] for k, v in found["baselines"].items() if v[name] is not None}
-        if not r or found["model"][name] is None:
-            return None
+        if label != TEST or not r or found["model"][name] is None:
+            return {"margin": None} if label == TEST else {}
         best, genotypes = max(r, key=r.__getitem__), self.genotypes.take(rows)
         gap, k = found["model"][name] - r[best], 1 + list(self.baselines).index(best)
         if name == "pearson_delta":
@@ -290,4 +257,4 @@ class Evaluator:
             if self.large:  # The sample gives the width, and all targets the place
                 low, high = gap - (high - low) / 2, gap + (high - low) / 2
         out = {"baseline": best, "pearson": gap, "low": low, "high": high}
-        return out | ({} if name == "pearson" else {"score": name})
+        return {"margin": out | ({} if name == "pearson" else {"score": name})}

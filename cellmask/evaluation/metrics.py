@@ -67,17 +67,15 @@ def score_rows(
     values: np.ndarray,  # The measured values and then each method's, `[1 + M, Y, G]`
     binary: np.ndarray,  # Whether a row's measured values are 0 or 1, bool `[Y]`
 ) -> dict[str, np.ndarray]:  # Each `[M, Y]`
-    "Pearson, Spearman and RMSE, and if a target is binary, AUROC and average precision."
+    "Pearson, Spearman and RMSE; and AUROC and average precision, which need a binary target."
     known = np.isfinite(values[0])
     if not known.all():  # Holes go last, and are cut off as far as the fullest row allows
         order = np.argsort(~known, axis=1, kind="stable")[:, : known.sum(1).max()]
         values = np.take_along_axis(values, order[None], 2)
     measured, known = values[0], np.isfinite(values[0])
-    names = ["pearson", "spearman", "rmse"] + ["auroc", "average_precision"] * bool(binary.any())
-    out, ranks = (
-        np.full((len(names), len(values) - 1, len(binary)), np.nan),
-        _ranks(measured, known),
-    )
+    names = "pearson", "spearman", "rmse", "auroc", "average_precision"
+    out = np.full((len(names), len(values) - 1, len(binary)), np.nan)
+    ranks = _ranks(measured, known)
     both = binary & (measured == 0).any(1) & (measured == 1).any(1)
     for k, predicted in enumerate(values[1:]):
         out[0, k] = pearson_by_row(measured, predicted)
@@ -103,7 +101,7 @@ def score(
 ) -> Figures:
     "The scores of one method on one target."
     found = score_rows(np.stack([measured, predicted], dtype=float)[:, None], np.array([binary]))
-    return {name: finite_mean(values) for name, values in found.items()}
+    return {name: finite_mean(found[name]) for name in list(found)[: None if binary else 3]}
 
 # %% ../../nbs/evaluation/03_metrics.ipynb #19783589
 def beyond_singles(

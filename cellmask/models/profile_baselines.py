@@ -23,7 +23,6 @@ from .baselines import baseline_predictions, linear_predictions
 from .joint import fits_jointly, thin_targets, wild_type_levels
 from .kernel.genes import gene_kernel
 from .kernel.smoothing import GenotypeKernel
-from ..training.run import Run
 
 # %% ../../nbs/models/17_profile_baselines.ipynb #7689e32b
 LINEAR_RANK, LINEAR_RIDGE = 10, 0.1  # The paper's
@@ -94,10 +93,10 @@ def profile_baselines(task: Task) -> dict[str, np.ndarray]:
     return out
 
 # %% ../../nbs/models/17_profile_baselines.ipynb #f5a4684f
-def all_baselines(task: Task, run: Run | None = None) -> dict[str, np.ndarray]:
+def all_baselines(task: Task) -> dict[str, np.ndarray]:
     "Every baseline that suits the table, for all of its rows or for the held-out ones."
     out = profile_baselines(task) if len(task.kinds) >= MANY_TARGETS else {}
     if out and (len(task.kinds) > LARGE_TARGETS or len(thin_targets(task))):
         return out
-    apart = (linear_predictions if fits_jointly(task) else baseline_predictions)(task, run)
+    apart = (linear_predictions if fits_jointly(task) else baseline_predictions)(task)
     return out | {name: values for name, values in apart.items() if name not in out}

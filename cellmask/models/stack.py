@@ -18,14 +18,7 @@ from scipy.optimize import nnls
 from ..core.archive import prefixed, section
 from ..core.genotypes import GenotypeIndex, Genotypes, genes_in, row_sums
 from .base import Prediction, State, Task
-from cellmask.models.baselines import (
-    AdditiveRidge,
-    LowRank,
-    NeighbourAdditive,
-    NeighbourRidge,
-    Trees,
-    fitted_trees,
-)
+from .baselines import LinearBaseline, Trees, fitted_trees
 from .per_target import for_targets
 from .response.model import ResponseModel
 from .trees import TreeModel
@@ -55,12 +48,7 @@ def stack_weights(
 
 # %% ../../nbs/models/15_stack.ipynb #343263e1
 _PRIOR = {"Gaussian process": 1, "kernel_ridge": 1, "neighbour_ridge": 1, "additive_ridge": 2}
-_LINEAR = {
-    "neighbour_ridge": NeighbourRidge,
-    "additive_ridge": AdditiveRidge,
-    "neighbour_additive": NeighbourAdditive,
-    "low_rank": LowRank,
-}
+_LINEAR = "neighbour_ridge", "additive_ridge", "neighbour_additive", "low_rank"
 
 
 def _new_genes(task: Task, learned: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -135,7 +123,7 @@ class StackedModel(TreeModel):
             several = ["additive_ridge", "neighbour_additive"]
             names = several if sizes.max() > 1 else ["neighbour_ridge"]
             names += ["low_rank"] * bool((sizes == 2).any())
-            self._linear = {name: for_targets(_LINEAR[name](), targets) for name in names}
+            self._linear = {name: for_targets(LinearBaseline(name), targets) for name in names}
             self._plain = fitted_trees(task, self.folds)
             self._graph_model = for_targets(ResponseModel(), targets) if self.response else None
             self._name_parts()
@@ -246,6 +234,6 @@ class StackedModel(TreeModel):
             return model
 
         self._plain = opened("plain", Trees(folds=self.folds)) if "plain" in plain else None
-        self._linear = {name: opened(name, x()) for name, x in _LINEAR.items() if name in plain}
+        self._linear = {x: opened(x, LinearBaseline(x)) for x in _LINEAR if x in plain}
         self._graph_model = opened("response", ResponseModel()) if self.response else None
         self._name_parts()

@@ -93,7 +93,7 @@ def _train(
     model, rows = for_task(unfitted, task, table.targets), table.predicted_rows
 
     run.say("fitting the baselines")
-    baselines = all_baselines(task, run.stage("baselines"))
+    baselines = all_baselines(task)
     baselines |= {"prior": prior_predictions(task, task.prior, rows)} if task.prior else {}
     restored = {
         name: table.expanded(in_units(table, baselines.pop(name))) for name in list(baselines)

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..evaluation.evaluator import MANY_TARGETS, mean_figures
+from ..evaluation.evaluator import MANY_TARGETS
 from ..evaluation.intervals import FEWEST_ROWS
-from ..evaluation.metrics import Figures
+from ..evaluation.metrics import finite_mean
 from ..evaluation.splits import PARTS, TEST, VAL
 from ..storage.format import FORMAT
 from .cautions import UNCALIBRATED, lethality_caution
@@ -26,17 +26,13 @@ def _score_intervals(result: FitResult) -> list[str]:
     rows, known = np.flatnonzero(table.part == TEST), np.isfinite(table.measured)
     (low, high, _), measured = result.scored_intervals(rows), table.measured[rows]
     inside = (low <= np.maximum(measured, result.floors)) & (measured <= high)
-    counts = known[rows].sum(0)
-    coverage, width = ((x * known[rows]).sum(0) / counts.clip(1) for x in (inside, high - low))
-    each: list[Figures] = [
-        {"coverage": None if scale.kind == "binary" else share, "width": size} if count else {}
-        for scale, share, size, count in zip(
-            table.scales, coverage.tolist(), width.tolist(), counts, strict=True
-        )
-    ]
-    result.scores["intervals"] = mean_figures(each)
-    for found, figures in zip(result.scores.get("targets", {}).values(), each, strict=False):
-        found["intervals"] = figures
+    counts = np.where(known[rows].any(0), known[rows].sum(0), np.nan)
+    coverage, width = ((x * known[rows]).sum(0) / counts for x in (inside, high - low))
+    coverage[[scale.kind == "binary" for scale in table.scales]] = np.nan
+    figures = {"coverage": coverage, "width": width}
+    result.scores["intervals"] = {name: finite_mean(x) for name, x in figures.items()}
+    for j, found in enumerate(result.scores.get("targets", {}).values()):
+        found["intervals"] = {name: finite_mean(x[[j]]) for name, x in figures.items()}
     folds = result.adjustments.rows if result.adjustments else np.empty(0, np.int64)
     held = known[table.part == VAL].sum(0) + known[np.unique(folds)].sum(0)
     fewest = held.sum() if len(held) >= MANY_TARGETS else held.min()

@@ -63,7 +63,7 @@ def tune_sources(
 # %% ../../../nbs/models/kernel/09_joint_fit.ipynb #939633eb
 FOLDS = 5
 HELD_VALUES = 1_500_000  # The folds stop at this many values,
-HELD_ROWS = 150, 1500  # but hold a number of rows between these
+HELD_ROWS = 150, 3000  # but hold a number of rows between these
 PENALTY = 0.02  # The least, as a share of each term's sum of squares
 
 
@@ -87,7 +87,8 @@ def _coefficients(
         terms, size = smoother.terms(tested.genotypes, across)
         scores, known = smoother.standard(tested)
         row = np.nonzero(known)[0]
-        weight = np.sqrt(tested.precision / magnitudes(scores, known)[:, 0])[row]
+        damping = magnitudes(scores, known)[:, 0] if targets.genes.max() >= 0 else 1
+        weight = np.sqrt(tested.precision / damping)[row]
         x = np.stack([np.broadcast_to(term, known.shape)[known] for term in terms]) * weight
         x, used = np.vstack([x, x * size[row, 0]]), used + len(held)
         products, pull = products + x @ x.T, pull + x @ (scores[known] * weight)
@@ -129,20 +130,20 @@ class JointFit:
         "The change and the scale of its error, `[2, G, Y]`, for genotypes of one gene or more."
         smoother, binary = self.smoother, self.binary[targets]
         mean, spread = smoother.mean[targets], smoother.spread[targets]
-        out = np.empty((2, len(genotypes), len(mean)), np.float32)
+        out = np.stack(np.broadcast_arrays(self.measured(genotypes, targets), spread))
+        wanted = np.flatnonzero(np.isnan(out[0]).any(1))
         step = BLOCK_VALUES // max(len(mean), len(self.rows.genotypes)) + 1
-        for rows in (slice(start, start + step) for start in range(0, len(genotypes), step)):
-            block = genotypes[rows]
+        for rows in (wanted[start : start + step] for start in range(0, len(wanted), step)):
+            block = genotypes.take(rows)
             terms, size = smoother.terms(block, self.kernel(block, self.rows.genotypes), targets)
             each = zip(*self.coefficients, terms, strict=True)
             change = spread * (scores := sum((a + b * size) * x for a, b, x in each))
             change[:, binary] = _bent(change[:, binary], mean[binary])
-            out[:, rows] = mean + change, spread * np.hypot(np.exp(size), scores)
+            found = np.stack([mean + change, spread * np.hypot(np.exp(size), scores)])
             if smoother.own_change is not None:
                 own = smoother.own(block)[:, targets]
-                np.copyto(out[:, rows], smoother.own_change[:, None, targets], where=own)
-            measured = self.measured(block, targets)
-            np.copyto(out[0, rows], measured, where=np.isfinite(measured))
+                np.copyto(found, smoother.own_change[:, None, targets], where=own)
+            out[:, rows] = np.where(np.isnan(out[0, rows]), found, out[:, rows])
         return out
 
     def effects(self, genotype: Genotypes, target: int) -> np.ndarray:
