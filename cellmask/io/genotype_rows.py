@@ -42,10 +42,8 @@ def _ctrl_is_gene(strains: Strains, name: str, resolver: Resolver, conditions: i
     def is_other_gene(allele: Allele) -> bool:
         return allele.is_gene and allele.name != name
 
-    rows, genes = (
-        strains.count(lambda allele: allele.name == name) > 0,
-        strains.count(is_other_gene),
-    )
+    rows = strains.count(lambda allele: allele.name == name) > 0
+    genes = strains.count(is_other_gene)
     others = np.array([is_other_gene(allele) for allele in strains.alleles])
     partners = np.count_nonzero(strains.take(rows).uses()[others])
     if 2 * partners > others.sum() and not (genes[~rows] == 1).any():
@@ -66,6 +64,8 @@ def settle_controls(
     names = {allele.name for allele in strains.alleles}
     controls = {allele.name for allele in strains.alleles if allele.role == "control"}
     settled = {name: Allele(name, "control") for name in series_members(names, controls, resolver)}
+    empty = {name for name in controls if name_key(name) == "EMPTY"}
+    settled |= {name: Allele(name, "no strain") for name in empty if controls - empty}
     for name in sorted(names & {"CTRL", "Ctrl"} - set(resolver.conventions.control_names)):
         if _ctrl_is_gene(strains, name, resolver, conditions):
             settled[name] = gene_allele(name, resolver)
@@ -112,9 +112,9 @@ def settle_dates(strains: Strains, resolver: Resolver, said: Remarks) -> Strains
     numbers = date_numbers([allele.name for allele in alleles])
     present, restored = {allele.systematic for allele in alleles}, []
     for k, allele in enumerate(alleles):
-        if allele.role == "date" or (allele.name in numbers and not resolver.knows(allele.name)):
+        if allele.role == "date" or (allele.name in numbers and not allele.known):
             fits = [gene_allele(name, resolver, allele.kind) for name in names_of_date(allele.name)]
-            genes = {a.systematic: a for a in fits[::-1] if resolver.knows(a.name)}
+            genes = {a.systematic: a for a in fits[::-1] if a.known}
             fits = [a for gene, a in genes.items() if gene not in present]
             sure = len(fits) == 1 and fits[0].role == "gene" and uses[k] < 2 * np.median(uses)
             alleles[k] = fits[0] if sure else replace(allele, role="date")
@@ -143,7 +143,7 @@ def without_neutral(strains: Strains, said: Remarks) -> Strains:
 def kept_rows(
     strains: Strains,
     all_strains: bool,  # Whether to keep strains that are not deletions
-    has_ids: bool,  # Whether another column names each row's gene too
+    unnamed: np.ndarray | bool,  # The rows that are known to lack the name of one of their genes
     said: Remarks,
 ) -> tuple[np.ndarray, np.ndarray]:
     "Which rows to keep, and which are deletions, bool `[R]`."
@@ -152,15 +152,12 @@ def kept_rows(
         names = sorted({allele.name for allele in strains.alleles if test(allele)})
         return strains.count(test) > 0, few(names, 12)
 
-    no_symbol = MISSING if has_ids else ()
-    named = strains.count(
-        lambda a: a.role != "blank" and a.name.upper() not in no_symbol or a.is_gene
-    )
-    if blank := np.count_nonzero(named == 0):
+    named = (strains.count(lambda allele: allele.role != "blank") > 0) & np.logical_not(unnamed)
+    if blank := np.count_nonzero(~named):
         lines = said.warnings if 3 * blank > len(named) else said.notes  # As merged cells give
         lines.append(f"skipped {count(blank, 'row')} with no gene; the wild type is written WT")
     totals, names = rows_with(lambda allele: allele.role == "no strain")
-    if totals.any():
+    if (totals := totals & named).any():
         said.notes.append(f"skipped {count(totals.sum(), 'row')} of no strain: {names}")
     dates, names = rows_with(lambda allele: allele.role == "date")
     if dates.any():
@@ -172,7 +169,7 @@ def kept_rows(
         rows = f"{count(other.sum(), 'row')} of strains that are not deletions ({kinds})"
         left = f"left out {rows}; see `all_strains=True`"
         said.notes.append(f"read {rows} as knockouts" if all_strains else left)
-    return (named > 0) & ~totals & ~dates & (~other | all_strains), ~other
+    return named & ~totals & ~dates & (~other | all_strains), ~other
 
 # %% ../../nbs/io/18_genotype_rows.ipynb #bee33853
 def self_pairs(genotypes: csr_array, said: Remarks) -> np.ndarray:
@@ -204,16 +201,15 @@ def _told_apart(strains: Strains, resolver: Resolver) -> set[str]:
         rows = {name for name in names & singles if not name.isdigit()}
         aliases = set(filter(resolver.synonyms.is_alias, rows))
         apart.update(aliases if aliases < rows else ())
-    return {name for name in apart if not resolver.has(name)}
+    own = {a.name for a in strains.alleles if a.systematic == a.name}
+    return apart - own
 
 # %% ../../nbs/io/18_genotype_rows.ipynb #1d088ddd
 def _describe_names(alleles: list[Allele], resolver: Resolver, said: Remarks) -> None:
     "Say which genes the networks know by another name, or only in another letter case."
     linked = {a.name: resolver.genes[a.gene] for a in alleles if a.gene is not None}
-    bare = {name: split_id(name)[0] for name in linked}
-    exact = {split_id(gene)[0] for gene in linked.values()}
-    recased = [n for n in linked if bare[n] not in exact and not resolver.synonyms.spells(bare[n])]
-    recased = [name for name in recased if not split_id(name)[1]]  # Its id may have found it
+    exact = {short for gene in linked.values() for short in (gene, split_id(gene)[0])}
+    recased = [name for name in linked if name not in exact and not resolver.synonyms.spells(name)]
     if 2 * len(recased) > len(linked):
         name = min(recased)
         said.warnings.append(
@@ -263,9 +259,6 @@ def genotypes_of(
     _describe_names(genes, resolver, said)
     found = [ids[a.systematic] if a.is_gene and a.gene is None else a.gene for a in alleles]
     genotypes = strains.genes(found, len(resolver) + len(new_genes))
-    written = sorted(
-        (a.name != a.systematic, a.name, i)
-        for a, i in zip(alleles, found, strict=True)
-        if i is not None
-    )
+    pairs = zip(alleles, found, strict=True)
+    written = sorted((a.name != a.systematic, a.name, i) for a, i in pairs if i is not None)
     return genotypes, new_genes, {i: spelling for _, spelling, i in reversed(written)}

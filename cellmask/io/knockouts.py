@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from .gene_columns import find_genes
+from .gene_columns import find_genes, other_genes, unnamed_rows
 from cellmask.io.genotype_rows import (
     Remarks,
     conventions_of,
@@ -29,12 +29,11 @@ from cellmask.io.genotype_rows import (
     unused_patterns,
     without_neutral,
 )
-from .headers import GENE_ROLES, plain
 from .messages import count, few, shown
 from .names import Conventions, Resolver
 from .options import Reading
 from .reading import read_table
-from .replicates import check_replicates, outliers
+from .replicates import check_replicates, genotype_ranks, outliers, possible_conditions
 from .roles import find_column, find_columns
 from .strains import Strains, read_allele
 from .table import Table
@@ -66,28 +65,27 @@ class Knockouts:
     warnings: list[str]  # What may have been misread
     targets: Targets | None = None  # The kept rows' values, if they were asked for
     logs: bool = False  # Whether those are known to be logarithms
-    settings: dict[str, str] = field(default_factory=dict)  # Conditions that all its rows share
+    settings: dict[str, str] = field(default_factory=dict)  # Ignored columns with just one value
     halves: np.ndarray | None = None  # As in `Matrix`, for all its rows
 
 # %% ../../nbs/io/19_knockouts.ipynb #b396f802
 def _knockouts(
     name: str,
     lines: np.ndarray,  # Each row's number, for messages
-    columns: list[tuple[np.ndarray, np.ndarray]],  # The gene columns, as `codes, texts`
+    strains: Strains,
     targets: Targets | None,  # `None` for genotypes to predict
     resolver: Resolver,
     said: Remarks,
     all_strains: bool,
-    has_ids: bool = False,  # Whether another column names the genes too
+    unnamed: np.ndarray | bool = False,  # As for `kept_rows`
 ) -> Knockouts:
-    strains = without_neutral(Strains.of(columns, resolver), said)
+    strains = without_neutral(strains, said)
     if targets:
-        conditions = len(targets.names) // targets.values.shape[1]
-        strains = settle_controls(strains, resolver, conditions, said)
+        strains = settle_controls(strains, resolver, targets.conditions, said)
         said.warnings += unused_patterns(strains, resolver)
     strains = settle_dates(strains, resolver, said)
     conventions = conventions_of(strains, resolver, said)
-    keep, deletion = kept_rows(strains, all_strains, has_ids, said)
+    keep, deletion = kept_rows(strains, all_strains, unnamed, said)
     if targets and (missing := keep & np.isnan(targets.values).all(1)).any():
         said.notes.append(f"skipped {count(missing.sum(), 'row')} with no value")
         keep &= ~missing
@@ -173,15 +171,6 @@ def _roles(layout: Layout, resolver: Resolver, options: Reading) -> dict[str, li
         roles["batch"] = sorted(set(table.headed("batch")).difference(taken()))
     return roles
 
-# %% ../../nbs/io/19_knockouts.ipynb #759ddeb4
-def _joint_codes(table: Table, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    "Several columns as one `codes, texts`."
-    codes, texts = table.column(columns[0])
-    for more, others in map(table.column, columns[1:]):
-        codes, pairs = pd.factorize(codes.astype(np.int64) * len(others) + more)
-        texts = texts[pairs // len(others)] + ", " + others[pairs % len(others)]
-    return codes, texts
-
 # %% ../../nbs/io/19_knockouts.ipynb #fdfb436d
 MOST_CHECKED = 20  # Targets. In an expression profile, a far value is the knocked-out gene itself
 
@@ -215,13 +204,12 @@ def _table(source: Any, label: str, resolver: Resolver, delimiter: str | None = 
 def _read_matrix(matrix: Matrix, resolver: Resolver, options: Reading) -> Knockouts:
     names, size = list(matrix.targets), len(matrix.genotypes)
     n = None if matrix.n is None else np.reshape(matrix.n, (size, 1))
-    targets = Targets(
-        names, matrix.values, np.zeros(size, np.int8), [None] * len(names), matrix.se, n
-    )
+    condition = np.zeros(size, np.int8)
+    targets = Targets(names, matrix.values, condition, [None] * len(names), matrix.se, n)
     said = Remarks([f"{count(size, 'genotype')} by {count(len(names), 'target')}", *matrix.notes])
-    cells = [pd.factorize(np.array(matrix.genotypes, object))]
+    strains = Strains.of([pd.factorize(np.array(matrix.genotypes, object))], resolver)
     lines = np.arange(1, size + 1)
-    found = _knockouts(matrix.name, lines, cells, targets, resolver, said, options.all_strains)
+    found = _knockouts(matrix.name, lines, strains, targets, resolver, said, options.all_strains)
     return replace(found, logs=matrix.logs, halves=matrix.halves)
 
 # %% ../../nbs/io/19_knockouts.ipynb #77e7a09a
@@ -238,8 +226,8 @@ def _read_values(
     roles["sd"], roles["n"] = (sorted({j for j in x if j is not None}) for x in (errors, counts))
     targets = read_targets(table, roles["target"], errors, counts, conditions, options.positive)
     if roles["batch"]:
-        codes, texts = _joint_codes(table, roles["batch"])
-        targets = replace(targets, batch=texts[codes])
+        codes, names = read_conditions(table, roles["batch"], lambda name: False)
+        targets = replace(targets, batch=np.array(names, object)[codes])
     return targets
 
 # %% ../../nbs/io/19_knockouts.ipynb #442dae4f
@@ -272,21 +260,23 @@ def read_screen(
     said = Remarks([f"{count(len(table), 'row')}, with {'; '.join(used)}", *table.notes])
     if ignored := sorted(set(range(table.width)).difference(*roles.values())):
         said.notes.append(f"ignored {table.labels(ignored)}")
-    has_ids = not set(table.headed(*GENE_ROLES)).isdisjoint(ignored)
-    cells = [table.column(j) for j in roles["genes"]]
+    if options.genes is None and (others := other_genes(table, roles["genes"], ignored, resolver)):
+        advice = "if they are, add it to `genes=`"
+        said.warnings.append(f"the genes in {table.labels(others)} are not knocked out; {advice}")
+    unnamed = unnamed_rows(table, roles["genes"], resolver)
+    strains = Strains.of([table.column(j) for j in roles["genes"]], resolver)
     found = _knockouts(
-        table.name, table.rows, cells, targets, resolver, said, options.all_strains, has_ids
+        table.name, table.rows, strains, targets, resolver, said, options.all_strains, unnamed
     )
 
-    doubtful = list(ignored)
     if options.all_targets and not layout.effects:  # A column of two values may be a treatment
         two = [j for j in roles["target"] if table.cells.iloc[:, j].nunique() == 2]
-        doubtful += two if len(two) < len(roles["target"]) else []
-    if doubtful:
-        kept = table if len(found.rows) == len(table) else table.take(found.rows)
-        genotypes = _joint_codes(kept, roles["genes"])[0]
-        check_replicates(kept, doubtful, genotypes, targets.condition[found.rows])
-    levels = {j: table.column(j)[1] for j in table.headed("condition") if j in ignored}
+        ignored += two if len(two) < len(roles["target"]) else []
+    kept = table if len(found.rows) == len(table) else table.take(found.rows)
+    if doubtful := possible_conditions(kept, ignored):
+        ranks = genotype_ranks(strains.cells[found.rows].sorted_indices())
+        check_replicates(kept, doubtful, roles["genes"], ranks, targets.condition[found.rows])
+    levels = {table.header[j].lower(): kept.column(j)[1] for j in doubtful if table.header}
     chosen = set(roles["target"])
     logged = isinstance(source, pd.DataFrame) and source.attrs.get("scale") == "log"
     return replace(
@@ -294,7 +284,7 @@ def read_screen(
         warnings=found.warnings + _outlier_warnings(table, roles, found),
         logs=logged
         or chosen <= {*table.headed("log value"), *(layout.effects if layout.logs else ())},
-        settings={plain(table.header[j]): x[0] for j, x in levels.items() if len(x) == 1},
+        settings={name: texts[0] for name, texts in levels.items() if len(texts) == 1},
     )
 
 # %% ../../nbs/io/19_knockouts.ipynb #913a1507
@@ -322,14 +312,12 @@ def read_genotypes(
         none, empty = np.zeros(0, np.int64), csr_array((0, len(resolver)), dtype=np.float32)
         return Knockouts("table", empty, [], {}, none, none > 0, resolver.conventions, [], [])
     cells = _genotype_table(table, resolver)
-    columns = (
-        find_genes(cells, resolver, []) if genes is None else find_columns(cells, genes, "`genes=`")
-    )
-    said = Remarks(
-        [f"{count(len(cells), 'row')}, with genes in {cells.labels(columns)}", *cells.notes]
-    )
-    texts = [cells.column(j) for j in columns]
-    found = _knockouts(cells.name, cells.rows, texts, None, resolver, said, all_strains)
+    named = None if genes is None else find_columns(cells, genes, "`genes=`")
+    columns = named or find_genes(cells, resolver, [])
+    first = f"{count(len(cells), 'row')}, with genes in {cells.labels(columns)}"
+    said = Remarks([first, *cells.notes])
+    strains = Strains.of([cells.column(j) for j in columns], resolver)
+    found = _knockouts(cells.name, cells.rows, strains, None, resolver, said, all_strains)
     if isinstance(table, pd.DataFrame):  # Its blank rows count too
         found = replace(found, rows=cells.rows[found.rows] - 1)
     if found.new_genes:

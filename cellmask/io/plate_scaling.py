@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from .genotype_rows import Remarks
 from .messages import count, few
-from .replicates import group_sums, weights_of
+from .replicates import group_means, weights_of
 from .targets import Targets
 
 # %% ../../nbs/io/17_plate_scaling.ipynb #48ea6b84
@@ -21,73 +22,55 @@ STRAYS = 0.05  # The share of values that may lie further down
 TOO_HIGH = 4  # Times the controls' level: knockouts that far above them are not fitness
 
 # %% ../../nbs/io/17_plate_scaling.ipynb #d73a6c81
+def _share(marks: np.ndarray, targets: Targets) -> np.ndarray:
+    "For each value, the share of its target's values that are marked, `[R, V]`."
+    filled = ~np.isnan(targets.values)
+    return group_means(1.0 * (marks & filled), filled, targets.condition)
+
+
 def _is_fitness(targets: Targets, level: np.ndarray) -> np.ndarray:
-    "For each condition and column, whether its values are relative to `level`, `[R, V]`."
-    values, size = targets.values, len(targets.names) // level.shape[1]
-    strays = (values < -NOISE * level) | (values > TOO_HIGH * level)
-    odd, total, failed = (
-        group_sums(marks, targets.condition, size)
-        for marks in (strays, ~np.isnan(values), level <= 0)
-    )
-    return (odd <= STRAYS * total) & (failed == 0)
+    "For each value, whether its target is relative to the controls' `level`, `[R, V]`."
+    strays = (targets.values < -NOISE * level) | (targets.values > TOO_HIGH * level)
+    return (_share(strays, targets) <= STRAYS) & (_share(level <= 0, targets) == 0)
 
 # %% ../../nbs/io/17_plate_scaling.ipynb #71854f99
-def _levels(
-    targets: Targets, controls: np.ndarray, *keys: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    "Each row's group by these keys, `[R]`, and the mean of each group's controls, `[groups, V]`."
-    groups = targets.condition.astype(np.int64)
-    for key in keys:
-        groups = pd.factorize(groups * (int(key.max()) + 1) + key)[0]
-    values = targets.values[controls]
-    weights = np.where(np.isnan(values), 0, weights_of(targets, controls))
-    sums, totals = (
-        group_sums(x, groups[controls], int(groups.max()) + 1)
-        for x in (weights * np.nan_to_num(values), weights)
-    )
-    with np.errstate(invalid="ignore"):
-        return groups, sums / totals
+def _control_levels(targets: Targets, controls: np.ndarray, *keys: np.ndarray) -> np.ndarray:
+    "For each value, the mean of the controls with its condition and its keys, `[R, V]`."
+    groups = pd.Series(controls).groupby([targets.condition, *keys]).ngroup().to_numpy()
+    weights = weights_of(targets) * controls[:, None]
+    return group_means(weights * np.nan_to_num(targets.values), weights, groups)
 
 # %% ../../nbs/io/17_plate_scaling.ipynb #cf022558
 def scale_batches(
     targets: Targets,  # With `batch` set, and its errors pooled
-    controls: np.ndarray,  # The rows of the wild type, by position
+    controls: np.ndarray,  # True for the rows of the wild type, `[R]`
     tables: np.ndarray,  # Which table each row is from, `[R]`
     kind: str | None,  # The targets' kind, if it is known
-) -> tuple[Targets, list[str], list[str]]:  # With lines for the summary, and warnings
+    said: Remarks,
+) -> Targets:
     "The values and their errors, on the scale of each batch's controls."
     batches, names = pd.factorize(targets.batch)
-    found = f"{len(pd.unique(batches * (tables.max() + 1) + tables)):,} plates or batches"
-    values, width = targets.values, targets.values.shape[1]
-    if not len(controls):
-        return targets, [f"left {found} as they are, since the table has no controls"], []
-    groups, own = _levels(targets, controls, batches, tables)
-    named, shared = _levels(targets, controls, batches)
-    level = np.where(np.isnan(own)[groups], shared[named], own[groups])
-    conditions = np.empty(len(own), np.int64)
-    conditions[groups] = targets.condition
-    usual = pd.DataFrame(own).groupby(conditions).median().reindex(targets.condition).to_numpy()
-    lacking = np.isnan(level) & ~np.isnan(values)
-    level = np.where(np.isnan(level), usual, level)
+    found = f"{len(pd.unique(batches * (int(tables.max()) + 1) + tables)):,} plates or batches"
+    level = _control_levels(targets, controls, batches, tables)
+    level = np.where(np.isnan(level), _control_levels(targets, controls, batches), level)
+    lacking = np.isnan(level) & ~np.isnan(targets.values)
+    usual = pd.DataFrame(level).groupby(targets.condition).transform("median")
+    level = np.where(lacking, usual, level)
+    level[(_share(np.isin(targets.values, (0, 1)), targets) == 1) | (kind == "binary")] = np.nan
+    if np.isnan(level).all():
+        reason = "the values are classes" if controls.any() else "the table has no controls"
+        said.notes.append(f"left {found} as they are, since {reason}")
+        return targets
 
-    size = len(targets.names) // width
-    classes = group_sums(~np.isin(values, (0, 1)) & ~np.isnan(values), targets.condition, size) == 0
-    level[classes[targets.condition] | (kind == "binary")] = np.nan  # 0 and 1 have no scale
-    ratio = (
-        _is_fitness(targets, level) if kind is None else np.full(classes.shape, kind == "fitness")
-    )
-    ratio = ratio[targets.condition] & ~np.isnan(level)
+    ratio = ~np.isnan(level) & (_is_fitness(targets, level) if kind is None else kind == "fitness")
     if (dead := (ratio & (level <= 0)).any(1)).any():
         raise ValueError(f"the controls of batch {few(names[batches[dead]][:1])} have no fitness")
-    unit = np.where(ratio, level, 1)
-    values = values / unit - np.where(ratio, 0, np.nan_to_num(level))
-    se = None if targets.se is None else targets.se / unit
-
-    if np.isnan(level).all():
-        return targets, [f"left {found} as they are, since the values are classes"], []
     how = "as a ratio" if ratio.any() else "as a difference"
     ends = f"{np.nanmin(level):.3g} to {np.nanmax(level):.3g}"
-    notes = [f"put {found} on the scale of their controls, {how}; the controls lay from {ends}"]
-    bare = names[pd.unique(batches[lacking.any(1)])]
-    warning = f"found no controls in {count(len(bare), 'plate')}, whose effect stays: {few(bare)}"
-    return replace(targets, values=values, se=se), notes, [warning] * (len(bare) > 0)
+    said.notes.append(f"put {found} on the scale of their controls, {how}; those lay from {ends}")
+    if len(bare := names[pd.unique(batches[lacking.any(1)])]):
+        plates = count(len(bare), "plate")
+        said.warnings.append(f"found no controls in {plates}, whose effect stays: {few(bare)}")
+    unit, offset = np.where(ratio, level, 1), np.where(ratio, 0, np.nan_to_num(level))
+    se = None if targets.se is None else targets.se / unit
+    return replace(targets, values=targets.values / unit - offset, se=se)

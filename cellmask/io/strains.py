@@ -21,7 +21,7 @@ from scipy.sparse import csr_array
 from ..core.names import name_key
 from .controls import is_control
 from .names import AmbiguousName, Resolver
-from .spelling import bare_name, unquote
+from .spelling import bare_name, split_id, unquote
 from .values import MISSING, SHEET_ERRORS, TOTALS
 
 # %% ../../nbs/io/13_strains.ipynb #a4e13298
@@ -37,11 +37,12 @@ DELETIONS = ("", "sn", "dma", "tm", "deletion", "del", "ko")
 class Allele:
     "One name within a cell."
 
-    name: str  # As written, less the strain's suffix and the like
-    role: str = "gene"  # Or "control", "blank", "ambiguous", "date", or "no strain" for a total
+    name: str  # As written, less the strain's suffix, an id in brackets and the like
+    role: str = "gene"  # Or "control", "blank", "ambiguous", "date", or "no strain", as a total
     gene: int | None = None  # Its id, if the networks have it
     systematic: str = ""  # What the study calls the gene
     kind: str = ""  # The strain's collection
+    known: bool = False  # Whether the networks or a names file have it
 
     @property
     def is_gene(self) -> bool:
@@ -51,13 +52,16 @@ class Allele:
 # %% ../../nbs/io/13_strains.ipynb #e1c33f29
 def gene_allele(name: str, resolver: Resolver, kind: str = "") -> Allele:
     "The allele of a name that is no control."
+    short = name if resolver.has(name) else split_id(bare_name(name))[0]
     try:
-        gene = resolver.find(name)
-        known = resolver.synonyms.systematic(name) if gene is None else resolver.genes[gene]
-        return Allele(bare_name(name), "gene", gene, known, kind)
-    except ValueError as error:
-        role = "ambiguous" if isinstance(error, AmbiguousName) else "date"
-        return Allele(bare_name(name), role, None, bare_name(name), kind)
+        if (gene := resolver.find(name)) is not None:
+            return Allele(short, "gene", gene, resolver.genes[gene], kind, True)
+        known = bool(resolver.synonyms.candidates(systematic := resolver.synonyms.systematic(name)))
+        return Allele(short, "gene", None, systematic if known else short, kind, known)
+    except AmbiguousName:
+        return Allele(short, "ambiguous", None, short, kind, True)
+    except ValueError:
+        return Allele(short, "date", None, short, kind)
 
 # %% ../../nbs/io/13_strains.ipynb #38d235aa
 def read_allele(text: str, resolver: Resolver) -> Allele:
@@ -69,10 +73,10 @@ def read_allele(text: str, resolver: Resolver) -> Allele:
     if name and is_control(name, resolver):
         return Allele(name, "control")
     if not resolver.has(name):
-        if name_key(name) in MISSING or name in SHEET_ERRORS:
-            return Allele(name, "blank")
-        if name_key(name) in {*TOTALS, "UNDEFINED"}:  # SGA has strains of no known gene
+        if name_key(name) in {*TOTALS, *SHEET_ERRORS, "UNDEFINED", "BLANK"}:
             return Allele(name, "no strain")
+        if name_key(name) in MISSING:
+            return Allele(name, "blank")
     return gene_allele(name, resolver, kind)
 
 # %% ../../nbs/io/13_strains.ipynb #03a067a3
@@ -138,11 +142,10 @@ def _name_test(texts: np.ndarray, resolver: Resolver) -> Callable[[str], bool]:
         allele = read_allele(text, resolver)
         if text.isdigit() and not numbered:  # An Entrez id in a names file is no reason to cut
             return resolver.has(text)
-        if allele.role != "gene" or resolver.knows(allele.name):
+        if allele.role != "gene" or allele.known:
             return True
-        return allele.name.isalnum() and (
-            allele.name in alone() or len(allele.name) > 1 <= len(allele.kind)
-        )
+        strain = bool(allele.kind) and not _ENDING.fullmatch(allele.name)  # Not `YAL016C-B_dma1`
+        return allele.name.isalnum() and (strain or allele.name in alone())
 
     return is_name
 

@@ -81,11 +81,8 @@ def _matrix(table: Table, resolver: Resolver, options: Reading) -> Table:
     elif all(numeric) and resolver.knows(table.header[0]):  # The rows have no labels
         cells = table.cells.copy(deep=False)
         cells.insert(0, 0, as_text(pd.Series([f"row {number}" for number in table.rows])))
-        table, numeric, side = (
-            replace(table, cells=cells, header=("", *table.header)),
-            [False, *numeric],
-            0,
-        )
+        table = replace(table, cells=cells, header=("", *table.header))
+        numeric, side = [False, *numeric], 0
     else:
         side = 0 if all(numeric) else numeric.index(False)
     kept = (j for j, name in enumerate(table.header) if name.upper() not in TOTALS)
@@ -99,7 +96,7 @@ def _matrix(table: Table, resolver: Resolver, options: Reading) -> Table:
 # %% ../../nbs/io/14_table_layouts.ipynb #eb9357b5
 def _holds_genes(labels: Sequence[str], resolver: Resolver) -> bool:
     labels = labels[:: len(labels) // LABELS_SEEN + 1]
-    known = sum(resolver.knows(read_allele(label, resolver).name) for label in labels)
+    known = sum(read_allele(label, resolver).known for label in labels)
     return known >= max(min(2, len(labels)), LEAST_OVERLAP * min(len(labels), len(resolver)), 1)
 
 # %% ../../nbs/io/14_table_layouts.ipynb #3b17fbde
@@ -190,8 +187,6 @@ def find_layout(table: Table, resolver: Resolver, options: Reading) -> Layout:
     if layout == "pairs":
         return _pairs(matrix, stated=bool(options.layout))
     if layout == "columns":
-        note = (
-            f"{count(matrix.width - 1, 'knockout')} along the top, by {count(len(matrix), 'row')}"
-        )
+        note = f"{count(matrix.width - 1, 'knockout')} along the top"
         matrix = replace(matrix, notes=(*matrix.notes, note)).transposed()
     return Layout(matrix, [0], list(range(1, matrix.width)))

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .gene_columns import holds_whole_numbers
+from .gene_columns import has_fraction
 from .headers import GENE_ROLES, plain, role_of, whole_headers
 from .messages import few, shown
 from .options import Reading
@@ -49,6 +49,10 @@ def find_errors(
     own = set(chosen)
     free = len(own) + 1 < table.width  # A matrix has no other column
     headed = {key: j for j, key in (error_columns(table) if free else {}).items() if j not in own}
+
+    for key in [key for key in headed if key[1] is None and key[0] != "n"]:
+        if any(_is_candidate(table, j) for j in range(chosen[0] + 1, headed[key])):
+            del headed[key]
 
     def columns(argument: str, given: Any, roles: tuple[str, ...]) -> list[int | None]:
         shared = len(chosen) == 1 or argument == "n"
@@ -84,26 +88,24 @@ def _is_candidate(table: Table, j: int) -> bool:
         return role in VALUES or (figures and any(cells) and not role)
     if role == "condition":
         return table.cells.iloc[:, j].nunique() > max(2, min(MOST_LEVELS, len(table) // 2))
-    return not (role in LABELS and holds_whole_numbers(table, j))
+    return role not in LABELS or has_fraction(table, j)
 
 # %% ../../nbs/io/16_targets.ipynb #c63c280e
 def _refuse_read_counts(table: Table, found: list[int]) -> None:
     "Refuse a table of guides whose every candidate holds counts."
-    reads = [j for j in table.headed("reads") if table.is_numeric(j)]
-    guides = [j for j in table.headed("guide") if not table.is_numeric(j)]
-    counts = [j for j in table.headed("count") if table.is_numeric(j)]
-    if not (reads or (guides and found + counts)) or set(found) & set(table.headed(*VALUES)):
-        return
-    for j in found:
-        values = table.numbers(j)
-        if (values < 0).any() or not (values > MOST_LEVELS).any():
-            return
-        if not reads and not holds_whole_numbers(table, j):
-            return
-    raise ValueError(
-        f"{table.name}: {table.labels(sorted(found + reads + counts), 4)} hold read counts, not "
-        "effects; make fold changes of them first, as `mageck test` does, or else give `target=`"
-    )
+    reads, counts = (list(filter(table.is_numeric, table.headed(r))) for r in ("reads", "count"))
+    guides = not all(map(table.is_numeric, table.headed("guide")))
+
+    def holds_counts(j: int) -> bool:  # Beside a column of reads, they may have been normalised
+        if j in table.headed(*VALUES) or (not reads and has_fraction(table, j)):
+            return False
+        return not (table.numbers(j) < 0).any() and (table.numbers(j) > MOST_LEVELS).any()
+
+    if (reads or (guides and found + counts)) and all(map(holds_counts, found)):
+        raise ValueError(
+            f"{table.name}: {table.labels(sorted(found + reads + counts), 4)} hold read counts, "
+            "not effects; make fold changes first, as `mageck test` does, or else give `target=`"
+        )
 
 # %% ../../nbs/io/16_targets.ipynb #014d76d8
 def _holds_positive(table: Table, j: int, positive: Any) -> bool:
@@ -182,23 +184,15 @@ def read_conditions(
     is_exact: Callable[[str], bool],  # Whether a value's letter case counts
 ) -> tuple[np.ndarray, list[str]]:
     "Each row's condition, `[R]`, and the conditions' names, in order of first appearance."
-    codes, parts = np.zeros(len(table), np.int64), []
-    for j in columns:
-        cells, texts = table.column(j)
-        texts = np.array([re.sub(r"^(\d+)\.0+$", r"\1", text) for text in texts], object)
-        usual = {
-            text.upper(): text for text in sorted(texts, key=lambda t: (not is_exact(t), t))[::-1]
-        }
+    codes, names = np.zeros(len(table), np.int64), [""]
+    for cells, texts in map(table.column, columns):
+        texts = [re.sub(r"^(\d+)\.0+$", r"\1", text) for text in texts]
+        usual = {t.upper(): t for t in sorted(texts, key=lambda t: (not is_exact(t), t))[::-1]}
         spelled = [text if is_exact(text) else usual[text.upper()] for text in texts]
         same, levels = pd.factorize(np.array(spelled, object))
-        codes = pd.factorize(codes * len(levels) + same[cells])[0]
-        parts.append((cells, levels[same]))
-    first = np.empty(codes.max() + 1, np.int64)
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
-    rows = zip(*(levels[cells[first]] for cells, levels in parts), strict=True)
-    names = [", ".join(filter(None, row)) for row in rows]
-    if "" in names:
-        raise table.error(first[names.index("")], f"{table.labels(columns)} names no condition")
+        codes, pairs = pd.factorize(codes * len(levels) + same[cells])
+        parts = zip(*np.divmod(pairs, len(levels)), strict=True)
+        names = [", ".join(filter(None, (names[a], levels[b]))) for a, b in parts]
     return codes.astype(np.int32), names
 
 # %% ../../nbs/io/16_targets.ipynb #fbcfd60d
@@ -220,6 +214,11 @@ class Targets:
     se: np.ndarray | None = None  # `[R, V]`, NaN where unknown
     n: np.ndarray | None = None  # `[R, V]` or `[R, 1]`
     batch: np.ndarray | None = None  # Each row's plate or batch, as text, `[R]`
+
+    @property
+    def conditions(self) -> int:
+        "The number of conditions, `C`."
+        return len(self.names) // self.values.shape[1]
 
     def take(self, rows: np.ndarray) -> "Targets":
         "Only these rows, by position or mask."
@@ -266,6 +265,8 @@ def read_targets(
             standard = {j for j, (role, _) in error_columns(table).items() if role == "se"}
             se /= np.where([j in standard for j in errors], 1, np.sqrt(n))
     codes, levels = conditions or (np.zeros(len(table), np.int8), [])
+    if "" in levels:
+        raise table.error(int(np.argmax(codes == levels.index(""))), "names no condition")
     if levels:
         names = [f"{c}: {name}" if len(columns) > 1 else c for c in levels for name in names]
     return Targets(names, values, codes, words * max(len(levels), 1), se, n)

@@ -77,7 +77,7 @@ def read_knockouts(
             "target": np.array(inputs.targets, object)[targets],
             "value": inputs.y.T[cells],
             "se": np.nan if inputs.se is None else inputs.se.T[cells],
-            "n": 1.0 if inputs.n is None else inputs.n.T[cells].astype(np.float64),
+            "n": 1.0 if inputs.n is None else np.nan_to_num(np.float64(inputs.n.T[cells]), nan=1),
         }
     )
     if inputs.given_test is not None:
