@@ -29,6 +29,7 @@ GENES_LIKE_HEADERS = frozenset(
 
 # %% ../../nbs/io/04_header_row.ipynb #24d47900
 def _stem(text: str) -> str:
+    "What made-up names have in common: the word before their number, or being one letter."
     return "?" if len(text) == 1 and text.isalpha() else text.rstrip("0123456789")
 
 # %% ../../nbs/io/04_header_row.ipynb #fcb98b6f
@@ -65,14 +66,14 @@ class _Evidence:
 
 # %% ../../nbs/io/04_header_row.ipynb #072affad
 def _as_header(row: Row, data: list[Row], ragged: bool) -> Row | None:
-    "The row with a cell for each column of `data`, or `None` if it has the shape of a title."
+    "The row with a cell for each column of `data`, or `None` if it is too narrow, as a title is."
     width = mode(map(len, reversed(data)))
     full = [other for other in data if len(other) == width]
     used = [j for j in range(width) if any(other[j] for other in full)]
     filled = [j for j, cell in enumerate(row) if cell]
     even = not ragged or len(full) == len(data)
     if len(row) == used[-1] and even and not any(map(is_number, row)):
-        # Or else the last column lacks its header, if the shift puts genes over fractions
+        # One cell short. If R's shift would put `gene` over fractions, the last header is missing
         genes = [j + 1 for j, cell in enumerate(row) if role_of(cell) in GENE_ROLES]
         wrong = any(0 < to_number(other[j]) % 1 for other in full for j in genes)
         return [*row, ""] if wrong else ["", *row]
@@ -109,6 +110,10 @@ def _joined(rows: list[Row]) -> Row:
     return [" ".join(cell for cell in column if cell.strip("-=:")) for column in columns]
 
 # %% ../../nbs/io/04_header_row.ipynb #b801a9eb
+def _is_title(row: Row, is_gene: Callable[[str], bool]) -> bool:
+    return " " in " ".join(row).strip() and not any(map(is_gene, row)) and not is_number(row[-1])
+
+# %% ../../nbs/io/04_header_row.ipynb #241b6b0e
 def find_header(
     rows: list[Row],  # The first filled rows, without comments
     is_gene: Callable[[str], bool],  # Whether the study knows this name
@@ -122,14 +127,13 @@ def find_header(
         if (header := _as_header(row, data[max(i + 1 - len(rows) // 2, 0) :] or data, ragged))
     }
     first = min(wide, default=len(rows) - 1)
-    headed = [i for i in wide if i == first or any(map(role_of, wide[i][:COLUMNS_SEEN]))]
-    evidence = {i: _Evidence.of(wide[i], rows[i + 1 :], is_gene) for i in headed}
     if first in wide and len(wide[first]) > len(rows[first]) and first + 1 in wide:
         following = _Evidence.of(wide[first + 1], rows[first + 2 :], is_gene)
-        if following.words and not following.genes:  # No header of R's, but a title above one
-            del evidence[first]
+        if following.words and not following.genes:  # A header, so the short row was a title
+            del wide[first]
             first += 1
-            evidence[first] = following
+    headed = [i for i in wide if i == first or any(map(role_of, wide[i][:COLUMNS_SEEN]))]
+    evidence = {i: _Evidence.of(wide[i], rows[i + 1 :], is_gene) for i in headed}
     headers = [first] if first in wide and _is_header(wide[first], evidence[first], data) else []
     for i, found in evidence.items():  # A later row needs more to show, and no data above it
         if found.genes:
@@ -137,11 +141,8 @@ def find_header(
         if i > first and found.known >= (1 if found.words else min(2, len(wide[i]))):
             headers.append(i)
     if not headers:
-        prose = (
-            " " in " ".join(row).strip() and not any(map(is_gene, row)) for row in rows[:first]
-        )
-        titles = [*(p and not is_number(rows[i][-1]) for i, p in enumerate(prose)), False]
-        return [], titles.index(False), titles.index(False)
+        start = next((i for i in range(first) if not _is_title(rows[i], is_gene)), first)
+        return [], start, start
     top = headers[0]
     later = [i for i in headers if i > top + _further_rows(wide[top], rows[top + 1 :])]
     i = max([top, *later], key=lambda i: evidence[i].known)

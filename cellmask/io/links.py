@@ -81,6 +81,7 @@ def first_two(table: Table) -> tuple[int, int]:
 
 # %% ../../nbs/io/22_links.ipynb #2c86a67a
 def _gene_columns(table: Table) -> tuple[int, int]:
+    "The columns of each link's source and target."
     text = [j for j in range(table.width)[:20] if table.is_text(j)]
     if pair := gene_pair(table):
         return pair
@@ -108,8 +109,9 @@ _WEIGHING = ("", "is link", "value", "log value", "n", "count", "reads")
 
 # %% ../../nbs/io/22_links.ipynb #2e183cd7
 def _could_weigh(table: Table, j: int) -> bool:
+    "Whether a column of numbers is none of the three kinds that are no weights."
     name = table.header[j] if table.header else ""
-    counter = table.header and not name and j == 0
+    counter = table.header and not name and j == 0  # Row numbers
     if role_of(name) not in _WEIGHING or counter or re.search(r"[\W_][Ii][Dd]$|I[Dd]$", name):
         return False
     values = np.abs(table.numbers(j))

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ..core.checks import check_real
 from ..core.names import name_key
@@ -55,11 +56,12 @@ def _relation(links: Links, ids: np.ndarray, size: int) -> tuple[Relation, np.nd
     if loops.any():
         line += f"; skipped {count(loops.sum(), 'self-link')}"
     del source, target
-    if not links.directed:
-        keys = np.concatenate([keys, keys % size * size + keys // size])
-        keys, weight, _ = distinct_edges(keys, None if weight is None else np.tile(weight, 2))
-    edge_index = np.empty((2, len(keys)), np.int64)
-    np.divmod(keys, size, out=(edge_index[0], edge_index[1]))
+    ends = np.array(np.divmod(keys, size), np.int32)
+    ends = ends if links.directed else np.hstack([ends[::-1], ends])
+    values = np.ones(ends.shape[1], bool) if weight is None else np.resize(weight, ends.shape[1])
+    edges = csr_array((values, tuple(ends)), shape=(size, size)).tocoo()  # Sorts them by counting
+    edge_index = np.array([edges.row, edges.col], np.int64)
+    weight = None if weight is None else edges.data
     return Relation(edge_index, weight, bool(links.directed)), linked, line
 
 # %% ../../nbs/io/24_networks.ipynb #a21741d6
