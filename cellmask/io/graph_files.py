@@ -20,7 +20,7 @@ import pandas as pd
 
 from .databases import biogrid, is_biogrid, is_mitab, is_string, mitab, string
 from .headers import role_of
-from .links import Links, edge_list, first_two, gene_sets_error, is_matrix, matrix
+from .links import Links, edge_list, end_columns, gene_sets_error, is_matrix, matrix
 from .messages import few
 from .parsing import COMMENT, find_delimiter, split_rows
 from .reading import read_table, select_columns, text_table
@@ -171,7 +171,7 @@ def _table_network(
     elif weighted:
         relations = [edge_list(table, notes)]
     else:
-        relations = [Links.between(table.select(first_two(table)).cells)]
+        relations = [Links.between(table.select(end_columns(table, genes=False)).cells)]
     if len(table) > 1 and not table.header and all(map(table.is_text, range(table.width))):
         first = table.cells.iloc[0].tolist()
         if not table.cells.iloc[1:].isin(first).any(axis=None):  # None of its words comes again
