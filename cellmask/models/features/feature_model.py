@@ -165,10 +165,10 @@ class FeatureModel:
 
     def __getstate__(self: Any) -> dict[str, Any]:
         fitted = self.state() if hasattr(self, "features") else None
-        return {"version": 1, "arguments": self.arguments(), "state": fitted}
+        return {"version": 2, "arguments": self.arguments(), "state": fitted}
 
     def __setstate__(self: Any, stored: dict[str, Any]) -> None:
-        check_version(f"this `{type(self).__name__}`", stored, 1)
+        check_version(f"this `{type(self).__name__}`", stored, 2)
         self.__init__(**stored["arguments"])
         if stored["state"] is not None:
             self.load_state(stored["state"], torch.device("cpu"))
