@@ -13,7 +13,7 @@ import importlib.util as _util
 import sys as _sys
 import typing as _typing
 
-# %% ../nbs/api.ipynb #cdf78ffa
+# %% ../nbs/api.ipynb #cc964815
 # The one list of public names. Type checkers read these imports, and `_homes` reads their source.
 if _typing.TYPE_CHECKING:
     from cellmask.core.devices import get_device as get_device

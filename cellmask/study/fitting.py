@@ -79,7 +79,7 @@ def _read(given: dict[str, Any], run: Run) -> Inputs:
     run.say(*map(reworded, inputs.summary))
     return inputs
 
-# %% ../../nbs/study/30_fitting.ipynb #cb4e567c
+# %% ../../nbs/study/30_fitting.ipynb #b21b2ed2
 def _train(
     inputs: Inputs, ready: Prepared, options: FitOptions, unfitted: KnockoutModel, run: Run
 ) -> FitResult:
