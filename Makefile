@@ -34,7 +34,7 @@ lint: install-dev ## Run ruff and mypy, and check that the export matches the no
 	$(PY) -m mypy
 	$(PY) tools/check_sync.py
 
-bench: install-dev $(TORCHCELL) ## Run the benchmarks and store their outputs; BENCH=pattern picks some
+bench: install-dev $(TORCHCELL) .peers/cells ## Run the benchmarks and store their outputs; BENCH=pattern picks some
 	@failed=; for notebook in nbs/benchmarks/*$(BENCH)*.ipynb; do \
 		test -f "$$notebook" || { echo "no benchmark matches '$(BENCH)'" >&2; exit 1; }; \
 		echo "$$notebook"; $(PY) tools/edit.py run "$$notebook" || failed="$$failed $$notebook"; \
@@ -61,3 +61,9 @@ install-dev: ## Make .venv with the development tools too
 # The benchmarks load torchcell's files by path, so its own requirements do not apply.
 $(TORCHCELL):
 	$(PY) -m pip download --no-deps --only-binary :all: --ignore-requires-python -d .peers torchcell==1.8.4
+
+# scanpy, cell-eval and GEARS, with only what they import beyond .venv: no second torch.
+.peers/cells:
+	$(PY) -m pip install --no-deps --target $@ scanpy==1.11.5 cell-eval==0.8.2 cell-gears==0.1.2 \
+		seaborn statsmodels patsy dcor array-api-compat pdex numba-mwu adjustpy pyarrow \
+		polars==2.2.0 polars-runtime-32==2.2.0 legacy-api-wrap session-info2
