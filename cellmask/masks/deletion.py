@@ -8,7 +8,7 @@ __all__ = ['redirected', 'batch_norms', 'joined', 'shares_memory', 'by_deletion'
 # %% ../../nbs/masks/13_deletion.ipynb #b1a9a75d
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from numbers import Number
 from typing import Any
@@ -146,9 +146,12 @@ def shares_memory(outputs: Any, inputs: Any) -> bool:
 def _drop_caches(before: Snapshot, call: Callable) -> None:
     after = Snapshot(before.attributes)
     if stored := after.tensors.keys() - before.tensors.keys():
-        call()
-        again = Snapshot(before.attributes).tensors.keys() - after.tensors.keys()
-        (before if len(again) < len(stored) else after).restore()
+        cached = False
+        with suppress(Exception):  # The caller has not asked for this call
+            call()
+            again = Snapshot(before.attributes).tensors.keys() - after.tensors.keys()
+            cached = len(again) < len(stored)
+        (before if cached else after).restore()
 
 # %% ../../nbs/masks/13_deletion.ipynb #32e83fdf
 def by_deletion(

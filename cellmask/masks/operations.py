@@ -302,6 +302,7 @@ _RULES: dict[Callable, list[str]] = {  # The first rule that applies is taken
     _batch_norm: ["batch_norm"],
 }
 _EXPECTED = {*ELEMENTWISE, *_STATISTICS, "instance_norm"}
+_VECTORISED = _EXPECTED.union(*_RULES.values(), ["einsum", "bmm", "gather", "repeat"])
 
 
 def apply(call: Call) -> Any:
@@ -316,7 +317,8 @@ def apply(call: Call) -> Any:
     first = call.run({i: x[0] for i, x in inputs.items()})
     call.slow = by_row and call.name not in _EXPECTED
     call.aliases = shares_memory(first, [inputs, call.leaves])
-    if not call.slow:
+    has_axes = call.name in ELEMENTWISE or all(x.dim() > 1 for x in inputs.values())
+    if call.name in _VECTORISED and has_axes and not call.slow:
         with suppress(RuntimeError, ValueError):  # Not every function can be vectorised
             out = torch.vmap(call.run, randomness="different")(inputs)
             pairs = zip(tree_leaves(out), tree_leaves(first), strict=True)
