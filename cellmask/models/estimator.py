@@ -117,21 +117,21 @@ class EstimatorModel(FeatureModel):
 
     def state(self) -> State:
         "The features, the labels, the seed and a few predictions."
-        arrays, facts = self.features.state()
-        facts |= self.config() | {"seed": self.seed, "scikit-learn": version("scikit-learn")}
-        return arrays | {"sample": self.sample_predictions()}, facts
+        arrays, plain = self.features.state()
+        plain |= self.config() | {"seed": self.seed, "scikit-learn": version("scikit-learn")}
+        return arrays | {"sample": self.sample_predictions()}, plain
 
     def load_state(self, state: State, device: torch.device) -> None:
         "Fit the estimator again, and check that it predicts as it did."
-        arrays, facts = state
-        if (given := describe_estimator(self.estimator)) != facts["estimator"]:
+        arrays, plain = state
+        if (given := describe_estimator(self.estimator)) != plain["estimator"]:
             raise ValueError(
                 f"`model=` is not the model that was saved: its estimator was "
-                f"{facts['estimator']}, got {given}"
+                f"{plain['estimator']}, got {given}"
             )
-        self.features, self.seed = Features.from_state(state), facts["seed"]
+        self.features, self.seed = Features.from_state(state), plain["seed"]
         self._fit()
-        advice = f"it must be repeatable, and was fitted with scikit-learn {facts['scikit-learn']}"
+        advice = f"it must be repeatable, and was fitted with scikit-learn {plain['scikit-learn']}"
         self.check_predictions(arrays["sample"], advice)
 
     def __repr__(self) -> str:

@@ -25,7 +25,7 @@ class PerTarget:
         self.models = [deepcopy(model) for _ in range(targets)]
 
     def config(self) -> dict[str, Any]:
-        "That of the model."
+        "The `config` that the copies share."
         return self.models[0].config()
 
     def fit(self, task: Task, run: Run) -> None:
@@ -43,8 +43,8 @@ class PerTarget:
 
     def state(self) -> State:
         "Each copy's state, as a section."
-        arrays, facts = zip(*(model.state() for model in self.models), strict=True)
-        return {k: v for j, x in enumerate(arrays) for k, v in prefixed(str(j), x).items()}, facts
+        arrays, plain = zip(*(model.state() for model in self.models), strict=True)
+        return {k: v for j, x in enumerate(arrays) for k, v in prefixed(str(j), x).items()}, plain
 
     def load_state(self, state: State, device: torch.device) -> None:
         "Become the model that gave `state`."

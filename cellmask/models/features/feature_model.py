@@ -63,8 +63,8 @@ class Features:
     def of(cls, task: Task, links_per_gene: int = LINKS_PER_GENE) -> "Features":
         "The features of a task with one target, built once for all models."
         labels = Labels.of(task)
-        arrays, facts = labels.state()
-        key = cls, digest(arrays), *facts.values(), task.seed, links_per_gene, *task.knowledge
+        arrays, plain = labels.state()
+        key = cls, digest(arrays), *plain.values(), task.seed, links_per_gene, *task.knowledge
         return task.shared(key, lambda: cls._build(task, labels, links_per_gene))
 
     @classmethod
@@ -99,18 +99,18 @@ class Features:
 
     def state(self) -> State:
         "For a model's own `state`."
-        graph, folds, (labels, facts) = self.graph, self.folds, self.folds.labels.state()
+        graph, folds, (labels, plain) = self.graph, self.folds, self.folds.labels.state()
         values = [graph.gene_features, graph.links, graph.link_strength, graph.link_features]
         values += [graph.nearest_genes, graph.similarity, graph.connected, folds.held_out]
         values += [folds.additive, folds.factors, folds.gene_labels, folds.gene_features]
         arrays = dict(zip(_GRAPH_KEYS + _FOLD_KEYS, values, strict=True))
-        return prefixed("labels", labels) | arrays | {"folds/scale": self.scale}, {"labels": facts}
+        return prefixed("labels", labels) | arrays | {"folds/scale": self.scale}, {"labels": plain}
 
     @classmethod
     def from_state(cls, state: State) -> "Features":
         "The inverse of `state`."
-        arrays, facts = state
-        labels = Labels.from_state((section("labels", arrays), facts["labels"]))
+        arrays, plain = state
+        labels = Labels.from_state((section("labels", arrays), plain["labels"]))
         graph = GraphFeatures(*(arrays[key] for key in _GRAPH_KEYS))
         folds = LabelFeatures(labels, *(arrays[key] for key in _FOLD_KEYS))
         return cls(graph, folds, arrays["folds/scale"])
