@@ -7,7 +7,7 @@ __all__ = ['DETAILS', 'SENTENCE', 'GeneFinder', 'Entries', 'ontology_format', 'l
 
 # %% ../../nbs/io/50_annotation_formats.ipynb #456ed7a3
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import zip_longest
@@ -78,7 +78,7 @@ def _entries(table: Table, format: str, columns: dict[str, Any], kind: str = "te
     return Entries(f"{format}: {', '.join(where)}", pd.DataFrame(rows, dtype=object), kind)
 
 # %% ../../nbs/io/50_annotation_formats.ipynb #2d7809f7
-def _sets(format: str, sets: Iterable[tuple[str, Sequence[str]]]) -> Entries:
+def _sets(format: str, sets: Iterable[tuple[str, Iterable[str]]]) -> Entries:
     "The entries of sets that are given by their names and members."
     named = ((name or f"set {k}", genes) for k, (name, genes) in enumerate(sets, 1))
     pairs = [(gene, name) for name, genes in named for gene in genes if gene]
@@ -217,24 +217,25 @@ def _beside_genes(table: Table, key: int, others: list[int], finder: GeneFinder)
     return _entries(table, "genes and terms", roles | _term_columns(table, terms))
 
 # %% ../../nbs/io/50_annotation_formats.ipynb #46b202c6
-def _is_list(title: str, cells: np.ndarray, finder: GeneFinder) -> bool:
-    "Whether a column has the form of one gene set."
+def _is_list(cells: np.ndarray) -> bool:
+    "Whether a column has no gap and no repeat, as the members of one set have not."
     members = cells[: np.count_nonzero(cells)]
-    titled = bool(title) and not finder.genes(title) and role_of(title) not in GENE_ROLES
-    return titled and len(set(members) - {""}) == len(members)
+    return len(set(members) - {""}) == len(members)
 
 # %% ../../nbs/io/50_annotation_formats.ipynb #78fb8e89
 def _spread_sets(table: Table, holding: list[int], finder: GeneFinder) -> Entries:
     "The entries of a table that has different genes in the columns `holding`."
     columns, start = [table.texts(j) for j in range(table.width)], holding[0]
     lists = [(table.header[j], c) if table.header else (c[0], c[1:]) for j, c in enumerate(columns)]
-    if all(_is_list(*column, finder) for column in lists):
-        if start == 0:
-            return _sets("one set a column", lists)
+    titled = all(t and not finder.genes(t) and role_of(t) not in GENE_ROLES for t, _ in lists)
+    listed, headed = all(_is_list(c) for _, c in lists), 0 in table.headed("term", "term id")
+    if titled and listed and start == 0:
+        return _sets("one set a column", lists)
+    if titled and (listed or (start == 0 and not headed)):
         raise ValueError(
-            f"{table.name}: its sets could be its rows or its columns; save it as .gmt or .gmx"
+            f"{table.name}: its sets could be its rows or its columns; give a table with the "
+            "columns `gene` and `term`, or a .gmt file"
         )
-    headed = 0 in table.headed("term", "term id")
     if start == 0 and not headed and (table.header or table.is_numeric(table.width - 1)):
         raise ValueError(
             f"{table.name}: has different genes in {table.labels(holding)}; choose the genes and "

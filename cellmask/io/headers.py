@@ -12,10 +12,15 @@ from functools import cache, lru_cache
 # %% ../../nbs/io/03_headers.ipynb #539487ba
 HEADERS = {
     # Networks
-    "weight": "* weight, * score, * confidence, * correlation, * similarity, strength, corr, w",
+    "weight": (
+        "* weight, weights, * score, * confidence, * correlation, * similarity, strength, corr, w"
+    ),
     "is link": "label, interacts, connected, linked",
     "link type": "interaction, interaction type, type, relation, edge type",
-    "distance": "* distance, * dist, * dissimilarity, hops, * cost, * rank, rank *, * length",
+    "distance": (
+        "* distance, distance *, * distances, distance score, * dist, dist *, * dissimilarity, "
+        "euclidean, shortest path, hops, * cost, * rank, rank *, * length"
+    ),
     "reference": "* pubmed, * pubmed id, * pmid, * pmids, year, * reference, * references",
     # Annotations
     "term": (
@@ -44,6 +49,8 @@ HEADERS = {
     "n": "n, n reps, n replicates",
     "p-value": (
         "p, q, * p value, * pval, * q value, * qval, * fdr, * padj, adj p val, p adjust, p adj, "
+        "* p values, * pvals, adjusted p, adj p, corrected p, pearson p, spearman p, "
+        "* bonferroni, * holm, * bh, "
         "* e value, * log10 p, * log p, p value *, pval *, padj *, fdr *"
     ),
     "statistic": "* var, * variance, * err, * error, * cv, * ci, ci *, * significant",

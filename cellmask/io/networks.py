@@ -134,10 +134,11 @@ def _add_hetero_data(networks: Networks, name: str, source: Any) -> list[str]:
     if others := [kind[1] for kind in source.edge_types if not kind[0] == kind[2] == "gene"]:
         networks.notes.append(f"skipped relations that do not join two genes: {few(others)}")
     genes = pd.Series(graph.names, dtype=object)
-    return [
-        networks.add(name, "", Links(genes, *r.edge_index, r.edge_weight, r.directed, channel))
+    links = (
+        Links(genes, r.edge_index[0], r.edge_index[1], r.edge_weight, r.directed, channel)
         for channel, r in graph.relations.items()
-    ]
+    )
+    return [networks.add(name, "", relation) for relation in links]
 
 # %% ../../nbs/io/56_networks.ipynb #976f3776
 def _add_source(

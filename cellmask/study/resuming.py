@@ -30,7 +30,8 @@ def call_content(inputs: Inputs, options: FitOptions, model: KnockoutModel | Non
     "Everything that decides the result. An input that the call lacks must add no array."
     arrays, graph = graph_content(inputs.graph, inputs.knowledge)
     rows = inputs.genotypes
-    arrays |= {"ptr": np.int64(rows.indptr), "genes": np.int64(rows.indices), "y": inputs.y}
+    arrays |= {"ptr": rows.indptr.astype(np.int64), "genes": rows.indices.astype(np.int64)}
+    arrays["y"] = inputs.y
     optional = {"test": inputs.given_test, "se": inputs.se}
     arrays |= {name: array for name, array in optional.items() if array is not None}
     arrays |= prefixed("prior", inputs.prior.arrays()) if inputs.prior else {}
@@ -41,7 +42,7 @@ def call_content(inputs: Inputs, options: FitOptions, model: KnockoutModel | Non
 def _in_fixed_order(inputs: Inputs) -> Inputs:
     def key(*arrays: Any) -> list[int]:
         present = [np.ascontiguousarray(array) for array in arrays if array is not None]
-        return [-present[0].size, *map(crc32, present)]
+        return [-present[0].size, *(crc32(array.data) for array in present)]
 
     graph, sets = inputs.gene_graph, inputs.knowledge.items()
     links = sorted(graph.relations.items(), key=lambda r: key(r[1].edge_index, r[1].edge_weight))
