@@ -36,7 +36,7 @@ class _Column:
         strains = Strains.of([table.column(j)], resolver)
         linked = strains.genes([allele.gene for allele in strains.alleles], len(resolver))
         known = strains.count(lambda allele: allele.known)
-        return cls(linked, np.count_nonzero(known), any(a.kind for a in strains.alleles))
+        return cls(linked, int(np.count_nonzero(known)), any(a.kind for a in strains.alleles))
 
 # %% ../../nbs/io/24_gene_columns.ipynb #d6431343
 def _candidates(table: Table, free: list[int], resolver: Resolver) -> dict[int, _Column]:
@@ -72,7 +72,7 @@ def _headed_series(table: Table, columns: list[int]) -> list[int]:
     "The columns whose headers differ only by counting, as `paralog1` and `paralog2` do."
     place = {plain(table.header[j]): j for j in columns}
     for name, j in place.items():
-        for first, *later in ("123456", "abcdef"):
+        for first, *later in map(list, ("123456", "abcdef")):
             before, _, after = name.rpartition(first)
             others = (other for mark in later for other in (name + mark, before + mark + after))
             if found := [place[other] for other in others if other in place]:

@@ -195,7 +195,7 @@ def _told_apart(strains: Strains, resolver: Resolver) -> set[str]:
     for allele in strains.alleles:
         if allele.role == "gene":
             spellings.setdefault(name_key(allele.systematic), set()).add(allele.name)
-    apart = set()
+    apart: set[str] = set()
     for names in (names for names in spellings.values() if len(names) > 1):
         apart.update(*filter(case_counts, by_key(names).values()))
         rows = {name for name in names & singles if not name.isdigit()}

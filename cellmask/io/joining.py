@@ -68,9 +68,10 @@ def _check_settings(tables: list[Knockouts], ranks: list[np.ndarray]) -> None:
 def _long(part: Targets, places: np.ndarray) -> tuple[Targets, np.ndarray]:
     "A row for each value, whose condition is its target's place; and the row that it was in."
     rows, columns = np.nonzero(~np.isnan(part.values))
-    values, se, n = (
+    values = part.values[rows, columns, None]
+    se, n = (
         None if x is None else np.broadcast_to(x, part.values.shape)[rows, columns, None]
-        for x in (part.values, part.se, part.n)
+        for x in (part.se, part.n)
     )
     condition = places.reshape(part.conditions, -1)[part.condition[rows], columns]
     batch = None if part.batch is None else part.batch[rows]
@@ -91,7 +92,7 @@ def _stacked(parts: list[Targets], names: list[list[str]]) -> tuple[Targets, np.
         [start + rows for start, (_, rows) in zip(starts, pieces, strict=False)]
     )
 
-    def joined(field: str, absent: object, *width: int) -> Any:
+    def joined(field: str, absent: Any, *width: int) -> Any:
         arrays = [(getattr(part, field), (len(rows), *width)) for part, rows in pieces]
         filled = [np.broadcast_to(absent if x is None else x, shape) for x, shape in arrays]
         return None if all(x is None for x, _ in arrays) else np.concatenate(filled)

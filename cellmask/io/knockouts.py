@@ -177,8 +177,9 @@ MOST_CHECKED = 20  # Targets. In an expression profile, a far value is the knock
 # %% ../../nbs/io/29_knockouts.ipynb #da522d38
 def _outlier_warnings(table: Table, roles: dict[str, list[int]], found: Knockouts) -> list[str]:
     lines = []
-    checked = found.targets and len(found.targets.names) <= MOST_CHECKED
-    for j, values in zip(roles["target"], found.targets.values.T if checked else (), strict=False):
+    if not found.targets or len(found.targets.names) > MOST_CHECKED:
+        return []
+    for j, values in zip(roles["target"], found.targets.values.T, strict=True):
         rows, low, high = outliers(values)
         if len(rows):
             row = table.take(found.rows[rows[:1]])

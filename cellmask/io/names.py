@@ -40,7 +40,7 @@ class Synonyms:
         entries: Iterable[Sequence[Any]] = (),
         coding: Mapping[str, bool] | None = None,  # Whether each gene codes for a protein
     ) -> None:
-        self.entries = [[gene, standard, *map(list, rest)] for gene, standard, *rest in entries]
+        self.entries: list[Any] = [[gene, name, *map(list, rest)] for gene, name, *rest in entries]
         self.coding = dict(coding or {})
         self.standard = {entry[0]: entry[1] for entry in reversed(self.entries) if entry[1]}
         self._fits: dict[str, list[tuple[int, str, str]]] = {}  # A rank, a spelling and its gene

@@ -99,7 +99,7 @@ def _refuse_read_counts(table: Table, found: list[int]) -> None:
     def holds_counts(j: int) -> bool:  # Beside a column of reads, they may have been normalised
         if j in table.headed(*VALUES) or (not reads and has_fraction(table, j)):
             return False
-        return not (table.numbers(j) < 0).any() and (table.numbers(j) > MOST_LEVELS).any()
+        return bool(not (table.numbers(j) < 0).any() and (table.numbers(j) > MOST_LEVELS).any())
 
     if (reads or (guides and found + counts)) and all(map(holds_counts, found)):
         raise ValueError(
@@ -185,8 +185,8 @@ def read_conditions(
 ) -> tuple[np.ndarray, list[str]]:
     "Each row's condition, `[R]`, and the conditions' names, in order of first appearance."
     codes, names = np.zeros(len(table), np.int64), [""]
-    for cells, texts in map(table.column, columns):
-        texts = [re.sub(r"^(\d+)\.0+$", r"\1", text) for text in texts]
+    for cells, written in map(table.column, columns):
+        texts = [re.sub(r"^(\d+)\.0+$", r"\1", text) for text in written]
         usual = {t.upper(): t for t in sorted(texts, key=lambda t: (not is_exact(t), t))[::-1]}
         spelled = [text if is_exact(text) else usual[text.upper()] for text in texts]
         same, levels = pd.factorize(np.array(spelled, object))
