@@ -164,7 +164,7 @@ class Study:
         size: int | None = None,  # Genes in each; by default 2 if the table has pairs, and else 1
         among: Any = None,  # As in `screen`; for pairs, by default the table's genes
         per_gene: int | None = None,  # Put no gene in more than this many genotypes
-        explore: float = EXPLORE,  # The weight of uncertainty and variety; 0 is greedy
+        explore: float | None = None,  # The weight of uncertainty and variety: 0.25; 0 is greedy
         target: str | None = None,  # Needed if there are several
         seed: int = 0,  # Breaks ties
     ) -> pd.DataFrame:  # As from `predict`, in the order chosen
@@ -172,7 +172,7 @@ class Study:
 
         It learns from every measured row: unless `fit` had `refit=True`, it refits a copy of the
         model and says so. The study is left as it was. With `toward`, the value is the move in that
-        direction, and a high one is wanted.
+        direction, and by default the highest ones are chosen, with `explore=0`.
         """
         result = self._result
         if toward is not None:
@@ -181,6 +181,8 @@ class Study:
             direction, cautions = direction_of(result, toward)
             result, want, by = Moves.of(result, direction), want or "high", by or "value"
             _warn(cautions)
+        if explore is None:
+            explore = EXPLORE if toward is None else 0
         choice: dict[str, Any] = {"want": "low" if want is None else want, "by": by, "size": size}
         choice |= {"among": among, "target": target}
         choice |= {"per_gene": per_gene, "explore": explore, "seed": seed}
