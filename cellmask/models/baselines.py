@@ -153,6 +153,10 @@ class LinearBaseline:
             state[1]["binary"],
         )
 
+# %% ../../nbs/models/02_baselines.ipynb #8832ad29
+# A pickled `Task` of 0.2.0 names a class for each linear baseline, in the keys of its cache
+Mean = AdditiveRidge = LowRank = DegreeRidge = NeighbourRidge = NeighbourAdditive = LinearBaseline
+
 # %% ../../nbs/models/02_baselines.ipynb #6619e63f
 def linear_predictions(task: Task) -> dict[str, np.ndarray]:
     "Fit each linear baseline that suits the table, and predict every row, `[G, Y]`."
