@@ -9,6 +9,7 @@ __all__ = ['PRIOR_SPREAD', 'stack_weights', 'StackedModel']
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,10 @@ def _weights_by_case(
         rows = own if (own := known & (cases == case)).any() else known
         out[case, j] = stack_weights(parts[rows, j], y[rows, j], prior)
     return out
+
+
+def _mean_of(model: Any, genotypes: Genotypes) -> np.ndarray:
+    return model.predict(genotypes).mean
 
 
 def _weighted(parts: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -183,7 +188,7 @@ class StackedModel(TreeModel):
     def _within_rules(self, model: Any, genotypes: Genotypes) -> np.ndarray:
         "A linear baseline's values, `[G, Y]`, under the two rules that the other parts follow."
         each = zip(self._labels, getattr(model, "models", [model]), strict=True)
-        return np.hstack([x.predict(genotypes, lambda g, m=m: m.predict(g).mean) for x, m in each])
+        return np.hstack([labels.predict(genotypes, partial(_mean_of, x)) for labels, x in each])
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "The weighted mean, and the mean of the first two parts' standard deviations."

@@ -6,7 +6,7 @@
 __all__ = ['NOISE_BELOW_ZERO', 'floors_of', 'Adjustments', 'unseen_counts', 'TableIntervals']
 
 # %% ../../nbs/study/01_calibrating.ipynb #07d7e7c3
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -156,7 +156,8 @@ class TableIntervals:
         if extra is not None and len(extra.rows) and std is not None:
             unseen = extra.unseen[:, None].repeat(len(table.scales), 1)
             more = extra.mean, extra.std, sizes[extra.rows], unseen
-            held = Estimates(*map(np.concatenate, zip(held, more, strict=True)))
+            both: Any = zip(held, more, strict=True)
+            held = Estimates(*(np.concatenate(pair) for pair in both))
             val = np.append(val, extra.rows)
         binary = np.array([scale.kind == "binary" for scale in table.scales])
         pools = list(np.arange(len(binary))[:, None])

@@ -237,13 +237,13 @@ class FitResult:
     def interactions(self, genotypes: Genotypes, predicted: np.ndarray) -> np.ndarray:
         "The interactions that `predicted`, `[G, Y]`, imply; NaN where there is none to predict."
         out = np.full_like(predicted, np.nan)
+
+        def value_of(parts: Genotypes) -> np.ndarray:
+            return self.best_known(parts)[:, columns]
+
         if genotypes.counts.max(initial=0) > 1 and self.knows_interactions.any():
             for columns, scale in self.evaluator.groups:
-                out[:, columns] = scale.interaction(
-                    genotypes,
-                    predicted[:, columns],
-                    lambda x, js=columns: self.best_known(x)[:, js],
-                )
+                out[:, columns] = scale.interaction(genotypes, predicted[:, columns], value_of)
             out[:, ~self.knows_interactions] = np.nan
         return out
 

@@ -103,7 +103,7 @@ def _train(
     run.say("fitting the model")
     model.fit(task, run.stage("fit", 0.5 if options.refit else 1))
     run.say(*getattr(model, "summary", []))
-    scored = predict_with(model, table, table.genotypes.take(rows))
+    mean, _, std = predict_with(model, table, table.genotypes.take(rows))
 
     connected = np.zeros(task.num_genes, bool)
     for store in inputs.graph.edge_stores:
@@ -118,7 +118,7 @@ def _train(
         terms=inputs.terms,
         connected=connected,
         evaluator=table,
-        scored=Prediction(*(x if x is None else table.expanded(x) for x in scored)),
+        scored=Prediction(table.expanded(mean), std=None if std is None else table.expanded(std)),
         scores=Scores(
             split=ready.split, seed=options.seed, refit=False, summary=summary, warnings=doubts
         ),

@@ -67,7 +67,7 @@ def scatters(result: FitResult) -> Iterator[Scatter]:
             title = f"{names[k]}, the {rank} test profile: r = {r[k]:.2f}"
             yield Scatter(title, "a target's change", list(table.targets), x[k], y[k])
         return
-    values = {"": (table.measured[rows], predicted[rows])}
+    values: dict[str, Any] = {"": (table.measured[rows], predicted[rows])}
     values["Interaction in "] = tuple(
         table.interactions(x, rows) for x in (table.measured, predicted)
     )
@@ -92,10 +92,10 @@ def draw_scatter(axes: Axes, scatter: Scatter) -> None:
     known = np.flatnonzero(np.isfinite(scatter.measured + scatter.predicted))
     points = np.stack([scatter.measured[known], scatter.predicted[known]], 1)
     shown = points[:: len(points) // 20_000 + 1]
-    axes.scatter(*shown.T, s=9, alpha=0.4, linewidths=0, label=scatter.dot)
+    axes.scatter(shown[:, 0], shown[:, 1], s=9, alpha=0.4, linewidths=0, label=scatter.dot)
     places = (points - points.min(0)) / np.ptp(points, axis=0).clip(1e-300)
     named = _outermost(places)
-    axes.scatter(*points[named].T, s=12, color="C3", linewidths=0, label="named")
+    axes.scatter(points[named, 0], points[named, 1], s=12, color="C3", linewidths=0, label="named")
     axes.axline((points[0, 0],) * 2, slope=1, color="0.5", linewidth=0.8, label="exact")
     for i in named:
         side, shift = ("right", -4) if places[i, 0] > 0.5 else ("left", 4)

@@ -127,8 +127,8 @@ class Moves(FitResult):
         evaluator = Evaluator(table.genotypes, model.moves(table.measured), table.part, {}, *one)
         scored = Prediction(model.moves(whole.scored.mean))
         same = {field.name: getattr(whole, field.name) for field in fields(whole)}
-        own = {"model": model, "evaluator": evaluator, "scored": scored, "adjustments": None}
-        return cls(**same | own)
+        same.update(model=model, evaluator=evaluator, scored=scored, adjustments=None)
+        return cls(**same)
 
     def refitted(self, run: Run) -> FitResult:
         "The same, after the whole study has learned from every row."
