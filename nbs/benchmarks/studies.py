@@ -79,9 +79,7 @@ CASES = {
         lambda: yeast(table=real_data("yeast/costanzo_andrews_2021_value.txt"), all_targets=True)
     ),
     "Essential genes": Case(essential_genes, "auroc"),
-    "Essential genes, no phenotypes": Case(lambda: without_phenotypes(essential_genes()), "auroc"),
     "Flux Cone split": Case(flux_cone_split, "auroc"),
-    "Flux Cone split, no phenotypes": Case(lambda: without_phenotypes(flux_cone_split()), "auroc"),
     "K562, 896 pairs": Case(k562, "rmse", pairs=896),
     "K562, 4,480 pairs": Case(k562, "rmse", 2, 4480),
     "K562 interactions, 400 pairs": Case(
