@@ -86,7 +86,8 @@ class Candidates:
                 yield from_rows(genes.reshape(-1, self.size))
 
 # %% ../../nbs/study/15_candidates.ipynb #c7c8b421
-_OUT_OF_REACH = re.compile(r"MT-|(IG[HKL]|TR[ABGD])[VDJ]\d", re.IGNORECASE)  # As HGNC names them
+# Mitochondrial genes as HGNC and SGD name them, and the segments of immune receptors
+_OUT_OF_REACH = re.compile(r"MT-|Q0\d{3}$|(IG[HKL]|TR[ABGD])[VDJ]\d", re.IGNORECASE)
 
 
 def targetable_genes(
@@ -99,8 +100,10 @@ def targetable_genes(
     doubtful = np.zeros(len(resolver), bool)
     if networks or np.isfinite(coding).any():
         doubtful = np.isin(resolver.genes, resolver.annotation_only) & (coding != 1)
-    symbols = (resolver.common_name(gene) or name for gene, name in enumerate(resolver.names))
-    unusual = (coding == 0) | [bool(_OUT_OF_REACH.match(symbol)) for symbol in symbols]
+    both = (
+        (name, resolver.common_name(g), resolver.names[g]) for g, name in enumerate(resolver.genes)
+    )
+    unusual = (coding == 0) | [any(map(_OUT_OF_REACH.match, names)) for names in both]
     if unusual[in_table].mean() <= 0.5:
         doubtful |= unusual
     return np.flatnonzero(in_table | ~doubtful)

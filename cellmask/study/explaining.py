@@ -22,7 +22,8 @@ from ..io.values import cell_text
 from ..models.per_target import PerTarget
 from .fit_result import FitResult
 from .frames import common_names
-from .pictures import PLAIN, new_figure
+from .pictures import PLAIN
+from .report import new_figure
 from .screening import one_target, target_frame
 from .similarity import Similarity
 from .torch_state import torch_defaults

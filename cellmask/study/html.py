@@ -19,8 +19,8 @@ from ..evaluation.evaluator import LARGE_TARGETS
 from ..io.messages import count, few
 from .cautions import find_cautions
 from .fit_result import FitResult
-from .pictures import draw_scatter, new_figure, scatters
-from .report import Scores
+from .pictures import draw_scatter, scatters
+from .report import Scores, new_figure
 from .stored_model import BUILT_IN
 from .suggesting import count_unmeasured, suggest, suggestion_candidates
 from .template import MODELS, PAGES, SPLITS, aligned_digits
