@@ -303,6 +303,7 @@ _RULES: dict[Callable, list[str]] = {  # The first rule that applies is taken
 }
 _EXPECTED = {*ELEMENTWISE, *_STATISTICS, "instance_norm"}
 _VECTORISED = _EXPECTED.union(*_RULES.values(), ["einsum", "bmm", "gather", "repeat"])
+_VECTORISED.remove("embedding")  # Its `scale_grad_by_freq` would count the ids of all samples
 
 
 def apply(call: Call) -> Any:
