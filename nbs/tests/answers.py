@@ -71,6 +71,11 @@ def of_explanations(study):
     return found | {"embeddings": study.embeddings().to_numpy()[:3, :4]}
 
 
+def of_profiles(study):
+    profiles = study.profiles(GENOTYPES)
+    return [list(profiles.var_names), profiles.X, profiles.layers["low"], profiles.layers["high"]]
+
+
 def of_task(task):
     relations = {each.name: each.strength().toarray().sum(0) for each in task.relations}
     column, genes = task.column(0), task.genotypes.genes
