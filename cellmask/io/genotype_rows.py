@@ -227,6 +227,7 @@ def genotypes_of(
     strains: Strains,  # Of the kept rows
     resolver: Resolver,
     said: Remarks,
+    measured: bool = True,  # False for genotypes to predict, whose study has settled the genes
 ) -> tuple[csr_array, list[str], dict[int, str]]:
     "How often each row names each gene; the genes that the resolver lacks; and their spellings."
     used = strains.uses() > 0
@@ -239,7 +240,7 @@ def genotypes_of(
             except ValueError as error:
                 raise ValueError(f"{name}, row {row}: {error}") from None
         said.warnings.append(kept_as_written(ambiguous))
-    if apart := _told_apart(replace(strains, alleles=alleles), resolver):
+    if measured and (apart := _told_apart(replace(strains, alleles=alleles), resolver)):
         alleles = [
             replace(a, gene=None, systematic=a.name) if a.name in apart else a for a in alleles
         ]

@@ -93,7 +93,9 @@ def _knockouts(
         raise ValueError(f"{name}: no row is left: {'; '.join(said.notes + said.warnings)}")
     rows = np.flatnonzero(keep)
     strains = strains if keep.all() else strains.take(rows)
-    genotypes, new_genes, spellings = genotypes_of(name, lines[rows], strains, resolver, said)
+    genotypes, new_genes, spellings = genotypes_of(
+        name, lines[rows], strains, resolver, said, measured=targets is not None
+    )
     if targets and (twice := self_pairs(genotypes, said)).any():
         genotypes, rows = genotypes[~twice], rows[~twice]
     if wild := np.count_nonzero(np.diff(genotypes.indptr) == 0):
