@@ -51,6 +51,7 @@ def run_cells(path: Path, slow: Callable | None = None) -> None:
         namespace = vars(importlib.import_module(f"cellmask.{found[1]}".removesuffix(".__init__")))
     exported = dict(namespace)
     os.chdir(path.parent)
+    sys.path.insert(0, str(path.parent))  # As in Jupyter, for the modules beside a notebook
     for i, source in enumerate(cells):
         if marked(source, f"needs_data|{NEVER}") or marked(source, "slow") and not slow:
             continue
