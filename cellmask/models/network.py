@@ -98,7 +98,8 @@ class KnockoutNetwork(nn.Module):
         self.vectors = nn.Parameter(0.1 * torch.randn(n, embedding))
         sample = folds.labels.genotypes[:: -(-len(folds.targets) // 16)]
         with torch.no_grad():  # This also gives lazy layers their shapes
-            own, change, _ = self.eval().states(self.knock_out(sample)[0], 0)
+            ids = send([sample.genes, sample.samples], self.vectors.device)
+            own, change, _ = self.eval().states(self.keep(len(sample), *ids), 0)
         self.register_buffer("change_scale", change.square().mean().sqrt().clamp(min=1e-6))
         self.gene = nn.Linear(own.shape[1], HEAD_WIDTH)
         self.hidden = nn.Linear(HEAD_WIDTH + change.shape[1], HEAD_WIDTH)
@@ -108,12 +109,11 @@ class KnockoutNetwork(nn.Module):
         for weight in self.out.parameters() if profiles else ():
             nn.init.zeros_(weight)
 
-    def knock_out(self, genotypes: Genotypes) -> tuple[Tensor, Tensor, Tensor]:
-        "`keep` for the wild type and each genotype, `[1 + B, N]`; their `genes` and `samples`."
-        genes, samples = send([genotypes.genes, genotypes.samples], self.vectors.device)
-        keep = self.seen.new_ones(1 + len(genotypes), n := len(self.vectors))
+    def keep(self, size: int, genes: Tensor, samples: Tensor) -> Tensor:
+        "The genes that the wild type and each of `size` genotypes keep, `[1 + B, N]`."
+        keep = self.seen.new_ones(1 + size, n := len(self.vectors))
         keep.view(-1).index_fill_(0, (samples + 1) * n + genes, False)
-        return keep, genes, samples
+        return keep
 
     def states(self, keep: Tensor, fold: int) -> tuple[Tensor, Tensor, Rows | None]:
         "The wild type's rows, `[N, F]`; each genotype's total change, `[B, F]`; and each row's."
@@ -128,10 +128,10 @@ class KnockoutNetwork(nn.Module):
         changes = out.map(torch.sub, Rows.shared(wild_type, size))
         return wild_type, changes.pool("sum")[1:], changes
 
-    def forward(self, genotypes: Genotypes, fold: int) -> Tensor:
-        keep, genes, samples = self.knock_out(genotypes)
+    def forward(self, size: int, fold: int, genes: Tensor, samples: Tensor) -> Tensor:
+        keep = self.keep(size, genes, samples)
         own, change, changes = self.states(keep, fold)
-        lost = sum_by(silu(self.gene(own.index_select(0, genes))), samples, len(genotypes))
+        lost = sum_by(silu(self.gene(own.index_select(0, genes))), samples, size)
         out = self.out(
             silu(self.hidden(torch.cat([lost, (change / self.change_scale).asinh()], 1)))
         )
@@ -227,8 +227,9 @@ class NetworkModel(NeuralModel):
         self, module: nn.Module, rows: np.ndarray, fold: int, rng: np.random.Generator, ranks: Ranks
     ) -> Tensor:
         mine = rows[ranks.share(len(rows))]
-        (measured,) = send([self._labels[mine]], ranks.device)
-        errors = module(self.features.folds.labels.genotypes.take(mine), fold) - measured
+        batch, labels = self.features.folds.labels.genotypes.take(mine), self._labels[mine]
+        genes, samples, measured = send([batch.genes, batch.samples, labels], ranks.device)
+        errors = module(len(mine), fold, genes, samples) - measured
         loss = errors.where(~measured.isnan(), 0).square().mean(1).sum() / len(rows)
         if ranks.size > 1:  # The ranks wait for every weight's gradient, used or not
             loss = loss + 0 * sum(weight.sum() for weight in module.parameters())
@@ -236,9 +237,12 @@ class NetworkModel(NeuralModel):
 
     @torch.no_grad()
     def predict_fold(self, genotypes: Genotypes, fold: int) -> np.ndarray:
-        batches = cut_batches(self.costs(genotypes), self.budget)
-        out = torch.cat([self.network(genotypes.take(rows), fold) for rows in batches])
-        return self.unstandardised(out.cpu().double().numpy())
+        parts = []
+        for rows in cut_batches(self.costs(genotypes), self.budget):
+            batch = genotypes.take(rows)
+            ids = send([batch.genes, batch.samples], self.network.vectors.device)
+            parts.append(self.network(len(rows), fold, *ids))
+        return self.unstandardised(torch.cat(parts).cpu().double().numpy())
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "Predict any genotypes. A training row is predicted without its own label as an input."
