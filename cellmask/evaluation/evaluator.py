@@ -89,11 +89,12 @@ class Evaluator:
         members: dict[tuple, list[int]] = {}
         for j, scale in enumerate(self.scales):
             members.setdefault((scale.kind, scale.curve), []).append(j)
-        numbers: Any = np.array([(x.offset, x.unit) for x in self.scales], self.measured.dtype).T
-        return [
-            (np.array(js) if len(members) > 1 else slice(None), Scale(kind, *numbers[:, js], curve))
-            for (kind, curve), js in members.items()
-        ]
+        numbers: Any = np.array([(x.offset, x.unit) for x in self.scales], self.measured.dtype)
+        out: list[tuple[np.ndarray | slice, Scale]] = []
+        for (kind, curve), js in members.items():
+            scale = Scale(kind, numbers[js, 0], numbers[js, 1], curve)
+            out.append((np.array(js) if len(members) > 1 else slice(None), scale))
+        return out
 
     @cached_property
     def wild_type(self) -> np.ndarray:

@@ -53,7 +53,8 @@ def expected(
         return 1 - expected(genotypes, 1 - singles, "fitness")
     out = np.full((len(genotypes), *singles.shape[1:]), float(kind == "fitness"))
     if kind != "interaction":
-        combine, rows = np.multiply if kind == "fitness" else np.add, genotypes.counts > 0
+        combine = np.multiply if kind == "fitness" else np.add
+        rows = np.flatnonzero(genotypes.counts)
         out[rows] = combine.reduceat(singles, genotypes.starts[rows], dtype=float)
     if curve is not None:
         for size in np.unique(genotypes.counts[genotypes.counts > 1]):

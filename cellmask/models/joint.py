@@ -193,15 +193,9 @@ class JointModel:
         for k, matrix in enumerate([targets.similar, *targets.links]):
             arrays |= prefixed(f"targets/{k}", csr_arrays(matrix))
         for k, fit in enumerate(self._fits):
-            known, *rows = fit.rows
-            own = (
-                known.genes,
-                known.counts,
-                *rows,
-                fit.kernel.variances,
-                fit.binary,
-                fit.coefficients,
-            )
+            known, changes, precision = fit.rows
+            own = [known.genes, known.counts, changes, precision]
+            own += [fit.kernel.variances, fit.binary, fit.coefficients]
             arrays |= prefixed(f"fits/{k}", dict(zip(_FIT_KEYS, own, strict=True)))
         plain = {"joint": len(self._fits), "links": len(targets.links), "slope": self._slope}
         return arrays, plain | {"kernel": kernel, "kinds": self._kinds.tolist()}
