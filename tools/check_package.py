@@ -22,7 +22,7 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 
 # The notebooks that lean most on pandas, and those of the numba kernels
 ON_NEWEST = [
     r"core/.*kernels",
-    r"^io/",
+    r"^io/(?!4)",  # Not those of cells, which need anndata
     r"study/.*results",
     r"tests/readers",
     r"rl/.*scan",
@@ -30,8 +30,7 @@ ON_NEWEST = [
     r"masks/.*(incidence|products)",
 ]
 WRITE_CELLS = """
-import anndata, cellmask, numpy, torch
-anndata.settings.allow_write_nullable_strings = True  # The strings of pandas 3
+import cellmask, numpy, torch
 cell = cellmask.simulate_cell(60)
 cell.cells().write_h5ad("cells.h5ad")
 ends = torch.cat([store.edge_index for store in cell.graph.edge_stores], 1).T
@@ -86,6 +85,14 @@ def compile_imports(venv: Path) -> None:
     "Byte code for just what is used; compiling all of torch would take longer than the demo."
     used = "torch._dynamo, torch_geometric.nn, numba, pandas, pylab, sklearn.ensemble"
     run(venv / "bin/python", "-c", f"import {used}", cwd=venv)
+
+
+def change(venv: Path, *words: object) -> None:
+    "Install other versions into the read-only environment."
+    run("chmod", "-R", "u+w", venv)
+    pip(venv, *words)
+    compile_imports(venv)
+    run("chmod", "-R", "a+rX,a-w", venv)
 
 
 def install(tree: Path, venv: Path) -> Path:
@@ -190,18 +197,18 @@ def check(folder: Path, lowest_torch: bool) -> None:
     user = {"env": env, "cwd": work} | NOBODY
     require(not succeeds("touch", package / "probe"), "the install is read-only")
 
-    python = venv / "bin/python"
-    pandas = run(python, "-c", "import pandas; print(pandas.__version__)", **user).strip()
-    require(int(pandas.split(".")[0]) >= 3, f"it has pandas {pandas}")
     check_commands(venv, user)
-    report = run(python, tree / "tools/check_export.py", *ON_NEWEST, **user)
-    print(f"ok: the readers' and kernels' notebooks run against it ({report.splitlines()[-1]})")
     check_types(venv, user)
 
-    run("chmod", "-R", "u+w", venv)
-    pip(venv, *(pins := lowest(tree, lowest_torch)))
-    compile_imports(venv)
-    run("chmod", "-R", "a+rX,a-w", venv)
+    # The newest anndata for Python 3.11 holds pandas below 3, which users of a later Python get
+    python = venv / "bin/python"
+    change(venv, "--upgrade", "--no-deps", "pandas")
+    pandas = run(python, "-c", "import pandas; print(pandas.__version__)", **user).strip()
+    require(int(pandas.split(".")[0]) >= 3, f"it now has pandas {pandas}")
+    report = run(python, tree / "tools/check_export.py", *ON_NEWEST, **user)
+    print(f"ok: the readers' and kernels' notebooks run against it ({report.splitlines()[-1]})")
+
+    change(venv, *(pins := lowest(tree, lowest_torch)))
     print("Now on", *pins, flush=True)
     check_commands(venv, user)
 
