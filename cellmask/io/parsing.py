@@ -105,6 +105,9 @@ def _regular_blocks(
         first += lines
 
 # %% ../../nbs/io/07_parsing.ipynb #5a65566f
+# Before 3.1, pandas may misread a number's last digit unless it is asked not to
+_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT: dict = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 _NOT_AVAILABLE = sorted(
     {f(word) for word in MISSING - {"NONE"} for f in (str, str.lower)} | {"NaN"}
 )
@@ -130,8 +133,8 @@ def read_cells(
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=delimiter in ",;|",
-            float_precision="round_trip",
             low_memory=False,
+            **_EXACT,
         ).set_axis(numbers)
         for numbers, data in _regular_blocks(blocks, first, delimiter, len(names), needed, name)
         if len(numbers)
