@@ -106,9 +106,11 @@ def faults_of(site: Path, base: str, surveys: dict[str, dict]) -> Iterator[str]:
 
 def search_faults(tab: Page, base: str, surveys: dict[str, dict]) -> Iterator[str]:
     "Search for each public name as a reader would. Then follow the last result."
+    if not (names := [name for survey in surveys.values() for name in survey["names"]]):
+        return
     tab.goto(base)
     tab.click("#quarto-search button")
-    for name in (name for survey in surveys.values() for name in survey["names"]):
+    for name in names:
         tab.fill(".aa-Input", name)
         first = tab.locator(f".search-result-link[href*='?q={name}#']").first
         first.wait_for()

@@ -86,8 +86,10 @@ class Candidates:
                 yield from_rows(genes.reshape(-1, self.size))
 
 # %% ../../nbs/study/15_candidates.ipynb #c7c8b421
-# Mitochondrial genes as HGNC and SGD name them, and the segments of immune receptors
-_OUT_OF_REACH = re.compile(r"MT-|Q0\d{3}$|(IG[HKL]|TR[ABGD])[VDJ]\d", re.IGNORECASE)
+# Mitochondrial genes as HGNC and SGD name them, and the loci and segments of immune receptors.
+# A whole locus must be in capitals, since the fly has the genes `tra` and `igl`.
+_RECEPTOR = "(IG[HKL]|TR[ABGD])"
+_OUT_OF_REACH = re.compile(rf"(?i:MT-|Q0\d{{3}}$|{_RECEPTOR}[VDJ]\d)|{_RECEPTOR}$")
 
 
 def targetable_genes(
