@@ -108,6 +108,9 @@ def targetable_genes(
     unusual = (coding == 0) | [any(map(_OUT_OF_REACH.match, names)) for names in both]
     if unusual[in_table].mean() <= 0.5:
         doubtful |= unusual
+    measured = (resolver.genes[gene] for gene in np.flatnonzero(in_table))
+    meant = {gene for name in measured for gene in resolver.synonyms.candidates(name)}
+    doubtful |= [gene in meant for gene in resolver.genes]
     return np.flatnonzero(in_table | ~doubtful)
 
 # %% ../../nbs/study/15_candidates.ipynb #b171ca0f
