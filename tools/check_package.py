@@ -208,6 +208,8 @@ def check(folder: Path, lowest_torch: bool) -> None:
     report = run(python, tree / "tools/check_export.py", *ON_NEWEST, **user)
     print(f"ok: the readers' and kernels' notebooks run against it ({report.splitlines()[-1]})")
 
+    run("chmod", "-R", "u+w", venv)  # The newest anndata brought a zarr that breaks the lowest
+    run(sys.executable, "-m", "pip", "--python", python, "uninstall", "--yes", "zarr")
     change(venv, *(pins := lowest(tree, lowest_torch)))
     print("Now on", *pins, flush=True)
     check_commands(venv, user)
