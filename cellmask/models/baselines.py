@@ -16,18 +16,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from cellmask.core.genotypes import (
-    Genotypes,
-    from_rows,
-    genes_in,
-    of_size,
-    pick,
-    row_sums,
-    to_matrix,
-)
+from ..core.genotypes import Genotypes, from_rows, of_size, to_matrix
 from ..evaluation.interactions import Curve, expected
-from .base import Labels, Prediction, State, Task
-from .kernel.folds import LARGE_TABLE
+from .base import Labels, Prediction, State, Task, count_new_genes
+from .kernel.target_fit import LARGE_TABLE
 from cellmask.models.linear import (
     fit_additive,
     fit_low_rank,
@@ -51,7 +43,7 @@ def _values(genotypes: Genotypes, arrays: Arrays) -> np.ndarray:
 
 
 def _training(task: Task) -> tuple[Genotypes, np.ndarray]:
-    return task.genotypes.take(np.flatnonzero(task.train)), task.y[task.train, 0]
+    return task.genotypes.take(task.train), task.y[task.train, 0]
 
 # %% ../../nbs/models/02_baselines.ipynb #0e96ddba
 def _mean(task: Task, before: Arrays) -> Candidates:
@@ -70,8 +62,8 @@ def _additive(task: Task, before: Arrays) -> Candidates:
 
 
 def _low_rank(task: Task, before: Arrays) -> Candidates:
-    (known, y), val = _training(task), task.genotypes.take(np.flatnonzero(task.val))
-    left, trained = y - _values(known, before), genes_in(known, task.num_genes)
+    (known, y), val = _training(task), task.genotypes.take(task.val)
+    left = y - _values(known, before)
 
     def fitted(rank: int, penalty: float) -> Arrays:
         return before | {"factors": fit_low_rank(known, left, task.num_genes, rank, penalty)}
@@ -79,7 +71,7 @@ def _low_rank(task: Task, before: Arrays) -> Candidates:
     for rank, penalty in product((4, 16), (4, 2, 1.5, 1.2, 1, 0.75, 0.5, 0.25, 0.05)):
         skipped = len(y) > LARGE_TABLE and len(val) and penalty in (2, 1.2, 0.75, 0.25)
         yield None if skipped else partial(fitted, rank, penalty)
-        if len(val) and row_sums(val, trained[val.genes]).max() < 2:  # Then all candidates tie
+        if len(val) and (val.counts - count_new_genes(val, known)).max() < 2:  # Then they all tie
             return
 
 # %% ../../nbs/models/02_baselines.ipynb #04405020
@@ -112,7 +104,8 @@ def _digest(task: Task) -> bytes:
 
 
 def _best(task: Task, step: Callable, before: Arrays, choice: int) -> tuple[int, Arrays]:
-    genotypes, y = task.genotypes.take(np.flatnonzero(task.val)), task.y[task.val, 0]
+    "The step's best candidate and its number; without validation rows, that of number `choice`."
+    genotypes, y = task.genotypes.take(task.val), task.y[task.val, 0]
     candidates = enumerate(step(task, before))
     offers = ((k, fitted()) for k, fitted in candidates if fitted and (len(y) or k == choice))
     if not len(y):
@@ -139,19 +132,19 @@ class LinearBaseline:
             best = partial(_best, task, step, self.arrays, self.choices[k])
             self.choices[k], self.arrays = task.shared(key, best)
 
-    def predict(self, genotypes: Genotypes) -> Prediction:
+    def values(self, genotypes: Genotypes) -> np.ndarray:
         values = _values(genotypes, self.arrays)[:, None]
-        return Prediction(values.clip(0, 1) if self.binary else values)
+        return values.clip(0, 1) if self.binary else values
+
+    def predict(self, genotypes: Genotypes) -> Prediction:
+        return Prediction(self.values(genotypes))
 
     def state(self) -> State:
         return self.arrays, {"choices": list(self.choices), "binary": self.binary}
 
     def load_state(self, state: State, device: torch.device) -> None:
-        self.arrays, self.choices, self.binary = (
-            state[0],
-            list(state[1]["choices"]),
-            state[1]["binary"],
-        )
+        self.arrays, plain = state
+        self.choices, self.binary = list(plain["choices"]), plain["binary"]
 
 # %% ../../nbs/models/02_baselines.ipynb #8832ad29
 # A pickled `Task` of 0.2.0 names a class for each linear baseline, in the keys of its cache
@@ -190,7 +183,7 @@ FEWEST_CURVE_PAIRS = 10
 def _by_curve(task: Task, singles: np.ndarray) -> tuple[np.ndarray, bool]:
     "One target's values, `[G]`, from each gene's predicted single; and whether a curve was fitted."
     labels, curve = Labels.of(task), None
-    measured = pick(labels.values, labels.index.find(from_rows(np.arange(len(singles))[:, None])))
+    measured = labels.singles(np.arange(len(singles)))
     rows, genes = of_size(labels.genotypes, 2)
     if (complete := np.isfinite(measured[genes]).all(1)).sum() >= FEWEST_CURVE_PAIRS:
         a, b = measured[genes[complete]].T
@@ -204,9 +197,8 @@ def baseline_predictions(task: Task) -> dict[str, np.ndarray]:
     "Fit every baseline that suits the table, target by target, and predict every row, `[G, Y]`."
     out, trees = linear_predictions(task), fitted_trees(task)
     singles = trees.parts(from_rows(np.arange(task.num_genes)[:, None])).mean[..., 0]
-    values, fitted = zip(
-        *(_by_curve(task.column(j), x) for j, x in enumerate(singles.T)), strict=True
-    )
+    curves = [_by_curve(task.column(j), own) for j, own in enumerate(singles.T)]
+    values, fitted = zip(*curves, strict=True)
     out |= {"curve": np.stack(values, 1)} if any(fitted) else {}
     out["kernel_ridge"], out["trees"] = np.moveaxis(trees.parts(task.genotypes).mean, 2, 0)
     return out

@@ -94,12 +94,10 @@ def grow_forest(
     )
     split, shift = left >= 0, starts.repeat(sizes)
     number = np.where(split, split.cumsum() - 1, -(~split).cumsum()).astype(np.int32)
-    nodes = np.stack([column, number[left + shift], number[right + shift]], 1)[split]
+    nodes = np.stack([column, number[left + shift], number[right + shift]], 1, dtype="i4")[split]
 
     leaf = ~number[np.stack([tree.apply(x) for tree in grown], 1) + starts].ravel()
     shares = np.ones(len(leaf)) if weights is None else weights.repeat(trees)
     holds = sp.csr_array((shares, (leaf, np.arange(len(x)).repeat(trees))))
     leaves = holds @ np.nan_to_num(outputs) / (holds @ np.isfinite(outputs)).clip(1e-30)
-    return Forest(
-        number[starts], nodes.astype(np.int32), thresholds[split], leaves.astype(np.float32)
-    )
+    return Forest(number[starts], nodes, thresholds[split], leaves.astype(np.float32))

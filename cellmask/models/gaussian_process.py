@@ -7,7 +7,7 @@ __all__ = ['GaussianProcessModel']
 
 # %% ../../nbs/models/12_gaussian_process.ipynb #5d5436a0
 from collections.abc import Callable
-from functools import partial
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -15,49 +15,46 @@ import pandas as pd
 import torch
 
 from ..core.archive import prefixed, section
-from ..core.checks import check_choice, check_int
-from ..core.genotypes import Genotypes, from_rows, row_sums
+from ..core.checks import check_int
+from ..core.genotypes import Genotypes, from_rows
+from ..evaluation.interactions import expected
 from .base import Labels, Prediction, State, Task
-from .kernel.calibration import Calibration, raw_estimates
+from .kernel.calibration import Calibration, cases_of
 from .kernel.folds import Training, asks_about_new_genes
 from .kernel.genes import GeneKernel, gene_kernel
-from .kernel.influence import effect_table, row_effects
+from .kernel.influence import Effects, Explainable, row_effects
 from .kernel.prior_features import PriorFeatures
 from .kernel.target_fit import TargetFit
 from ..training.run import Run
 
 # %% ../../nbs/models/12_gaussian_process.ipynb #e82b1fc6
-def _of_genes(values: np.ndarray, singles: Genotypes) -> np.ndarray:
-    return values[singles.genes]
+def _raw(fits: list[TargetFit], genotypes: Genotypes) -> np.ndarray:
+    "Each target's values, the scales of their errors and their cases, `[Y, 3, G]`."
+    return np.array([[*fit(genotypes), cases_of(genotypes, fit.unseen(genotypes))] for fit in fits])
 
 # %% ../../nbs/models/12_gaussian_process.ipynb #a6872d5c
-class GaussianProcessModel:
+@dataclass(kw_only=True, eq=False)
+class GaussianProcessModel(Explainable):
     "A Gaussian process on the genes' links, annotations and features, with terms for pairs."
 
-    supports = frozenset({"targets", "knowledge", "prior"})
-    part_names: tuple[str, ...] = ("Gaussian process",)
-    _prior: PriorFeatures | None = None
-    plain = False  # True in the baselines: kernel ridge regression on the same rows
+    rank: int = 128  # How many components of a gene's links and annotations enter a pair term
+    steps: int = 6  # Of tuning the weights of the sources; 0 leaves them equal
+    folds: int = 10  # For held-out predictions of the training rows; half with several targets
 
-    def __init__(
-        self,
-        *,
-        rank: int = 128,  # How many components of a gene's links and annotations enter a pair term
-        steps: int = 6,  # Of tuning the weights of the sources; 0 leaves them equal
-        folds: int = 10,  # For held-out predictions of the training rows; half with several targets
-    ) -> None:
-        check_int("rank", rank, 1, 512)
-        check_int("steps", steps, 0, 100)
-        check_int("folds", folds, 2, 100)
-        self.rank, self.steps, self.folds = int(rank), int(steps), int(folds)
+    supports = frozenset({"targets", "knowledge", "prior"})
+    part_names = tuple(["Gaussian process"])
+    plain = False  # True in the baselines: kernel ridge regression on the same rows
+    _prior = None
+
+    def __post_init__(self) -> None:
+        self.rank = check_int("rank", self.rank, 1, 512)
+        self.steps = check_int("steps", self.steps, 0, 100)
+        self.folds = check_int("folds", self.folds, 2, 100)
         self._settings, self._new_genes = np.empty(0), True
 
     def config(self) -> dict[str, Any]:
         "The settings."
-        return {"rank": self.rank, "steps": self.steps, "folds": self.folds}
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{k}={v}' for k, v in self.config().items())})"
+        return asdict(self)
 
     def fit(self, task: Task, run: Run) -> None:
         "Learn from the training rows. The validation labels are not read."
@@ -65,82 +62,72 @@ class GaussianProcessModel:
         self._new_genes = self._new_genes if refit else asks_about_new_genes(task)
         training = Training(task, self.rank, self.plain, self._new_genes)
         self._kernel, self._labels = gene_kernel(task), training.labels
-        self._prior = training.fitter.prior
+        self._prior = training.prior
         if not refit:
             self._settings = training.tune(self.steps, run.out_of_time)
-        self._fits = training.fits(self._settings)
+        self._fits = [training.fit(*x) for x in zip(self._labels, self._settings, strict=True)]
         count = self.folds if len(self._fits) == 1 else max(2, self.folds // 2)
-        y, raw, inputs, folds = [training.y[:0]], [np.empty((len(self._fits), 4, 0))], [], []
-        for held, values, labels, fits in training.folds(count, self._settings, run.out_of_time):
-            folds.append(held)
-            y.append(values)
-            raw.append(np.stack([raw_estimates(fit, held) for fit in fits]))
+        folds, raw, inputs = [], np.empty((len(self._fits), 3, 0)), []
+        for rows, labels in training.folds(count, run.out_of_time):
+            fits = [training.fit(*x) for x in zip(labels, self._settings, strict=True)]
+            folds.append(rows)
+            raw = np.dstack([raw, _raw(fits, held := task.genotypes.take(rows))])
             inputs.append(self._inputs(task, held, labels, fits))
-        measured, estimates = np.concatenate(y), np.concatenate(raw, 2)
-        self._calibrations = [
-            Calibration.fit(own, values, kind == "binary")
-            for own, values, kind in zip(estimates, measured.T, task.kinds, strict=True)
-        ]
-        self._correct(task, folds, inputs, self._calibrated(estimates), measured)
+        measured = np.concatenate([task.y[:0], *(task.y[rows] for rows in folds)])
+        binary = np.equal(task.kinds, "binary")
+        self._calibrations = list(map(Calibration.fit, raw, measured.T, binary))
+        self._correct(task, folds, inputs, self._calibrated(raw), measured)
         self._singles = self._learned(from_rows(np.arange(task.num_genes)[:, None]))
 
-    def _inputs(
-        self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
-    ) -> list:
+    def _inputs(self, task: Task, held: Genotypes, labels: list, fits: list) -> list:
         "The inputs of the trees for one fold, in a subclass that has trees."
         return []
 
-    def _correct(
-        self, task: Task, folds: list, inputs: list, held: np.ndarray, measured: np.ndarray
-    ) -> None:
+    def _correct(self, task: Task, folds: list, inputs: list, held: Any, measured: Any) -> None:
         "Fit those trees to the held-out rows."
 
-    def _calibrated(self, raw: Any) -> np.ndarray:
-        "From each target's `raw_estimates` to the mean and the standard deviation, `[2, G, Y]`."
+    def _calibrated(self, raw: np.ndarray) -> np.ndarray:
+        "From `_raw` to the mean and the standard deviation, `[2, G, Y]`."
         return np.stack([to(own) for to, own in zip(self._calibrations, raw, strict=True)], 2)
 
     def _kernel_part(self, genotypes: Genotypes) -> np.ndarray:
-        return self._calibrated(raw_estimates(fit, genotypes) for fit in self._fits)[..., None]
+        return self._calibrated(_raw(self._fits, genotypes))[..., None]
 
     def _learned(self, genotypes: Genotypes) -> np.ndarray:
         "Each part's mean and standard deviation, `[2, G, Y, parts]`, as it was learned."
         return self._kernel_part(genotypes)
 
-    def _with_rules(
-        self, genotypes: Genotypes, learned: Callable[[Genotypes], np.ndarray], singles: np.ndarray
-    ) -> np.ndarray:
-        "`learned`, but for the two cases above. Singles are looked up in `singles`."
-        out = np.zeros((2, len(genotypes), *singles.shape[2:]))
-        alone, several = np.flatnonzero(genotypes.counts == 1), np.flatnonzero(genotypes.counts > 1)
-        out[:, alone] = singles[:, genotypes.genes[genotypes.starts[alone]]]
+    def _with_rules(self, genotypes: Genotypes, learned: Callable, parts: slice) -> np.ndarray:
+        "Some parts' predictions, by the two rules where they apply, and else by `learned`."
+        singles, sizes = self._singles[..., parts], genotypes.counts
+        out, several = np.zeros((2, len(sizes), *singles.shape[2:])), np.flatnonzero(sizes > 1)
+        out[:, sizes == 1] = singles[:, genotypes.take(sizes == 1).genes]
         if len(several) and any(labels.multiple for labels in self._labels):
             for rows in np.array_split(several, len(several) // 20_000 + 1):
                 out[:, rows] = learned(genotypes.take(rows))
         for j, labels in enumerate(self._labels):
-            out[0, genotypes.counts == 0, j] = labels.wild_type
+            out[0, sizes == 0, j] = labels.wild_type
             if len(several) and not labels.multiple:
-                many, own = genotypes.take(several), singles[0, :, j]
-                out[0, several, j] = labels.predict(many, partial(_of_genes, own), own.shape[1])
-                variances = [row_sums(many, std[many.genes] ** 2) for std in singles[1, :, j].T]
-                out[1, several, j] = np.sqrt(variances).T
+                many = genotypes.take(several)
+                (mean, std), known = singles[:, many.genes, j], labels.singles(many.genes)[:, None]
+                mean = expected(many, np.where(np.isnan(known), mean, known), labels.kind)
+                out[:, several, j] = mean, np.sqrt(np.add.reduceat(std**2, many.starts))
         return out
 
     def parts(self, genotypes: Genotypes) -> Prediction:
         "The prediction of each of the `part_names`, along a last axis of `mean` and `std`."
-        mean, std = self._with_rules(genotypes, self._learned, self._singles)
+        mean, std = self._with_rules(genotypes, self._learned, slice(None))
         return Prediction(mean, None, std)
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "The mean and the standard deviation."
-        mean, std = self._with_rules(genotypes, self._learned, self._singles)[..., -1]
+        mean, std = self._with_rules(genotypes, self._learned, slice(None))[..., -1]
         return Prediction(mean, None, std)
 
     def pair_block(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         "The Gaussian process's value for each of `first` with each of `second`, `[A, B, Y]`."
         pairs = np.stack(np.broadcast_arrays(np.asarray(first)[:, None], second), 2)
-        found = self._with_rules(
-            from_rows(pairs.reshape(-1, 2)), self._kernel_part, self._singles[..., :1]
-        )
+        found = self._with_rules(from_rows(pairs.reshape(-1, 2)), self._kernel_part, slice(1))
         return found[0].astype(np.float32).reshape(*pairs.shape[:2], len(self._fits))
 
     def embeddings(self) -> np.ndarray:
@@ -152,38 +139,29 @@ class GaussianProcessModel:
         line, mean = self._calibrations[target].line, self._kernel_part(genotype)[0, 0, target, 0]
         return line[0] * mean * (1 - mean) if len(line) else 1.0
 
-    def _effects(self, genotype: Genotypes, target: int) -> np.ndarray:
-        fit = self._labels[target], self._fits[target], self._settings[target]
-        return row_effects(self._kernel, *fit, genotype) * self._slope(genotype, target)
+    def _effects(self, genotype: Genotypes, target: int) -> Effects:
+        kernel, labels, settings = self._kernel, self._labels[target], self._settings[target]
+        effects = row_effects(kernel, labels, self._fits[target], settings, genotype)
+        logs = settings[int(len(genotype.genes) > 1), : len(kernel.names)]
+        weights = np.exp(logs) * kernel.variances
+        return Effects(kernel, weights, labels, effects * self._slope(genotype, target))
 
     def prior_effects(self, genotype: Genotypes, target: int = 0) -> np.ndarray | float:
         "How far each column of the prior moves the Gaussian process's prediction, `[C]`; or 0."
-        measured = self._labels[target].index.find(from_rows(genotype.genes[:, None])) >= 0
+        measured = np.isfinite(self._labels[target].singles(genotype.genes))
         return self._fits[target].prior_effects(genotype, measured) * self._slope(genotype, target)
-
-    def influences(
-        self, genotype: Genotypes, target: int = 0
-    ) -> tuple[Genotypes, np.ndarray, np.ndarray]:
-        "The training rows, their values and their effects on one prediction, largest first."
-        effects, labels = self._effects(genotype, target), self._labels[target]
-        order = np.argsort(-abs(effects), kind="stable")[: np.count_nonzero(effects)]
-        return labels.genotypes.take(order), labels.values[order], effects[order]
 
     def explain(self, genotype: Genotypes, by: str = "neighbour", target: int = 0) -> pd.DataFrame:
         "How far each measured neighbour, or each source, moves the Gaussian process's prediction."
-        check_choice("by", by, ("neighbour", "relation"))
-        kernel, labels = self._kernel, self._labels[target]
-        check_int(
-            "the number of genes to explain", len(genotype.genes), 1, 20 if labels.multiple else 1
-        )
-        logs = self._settings[target, int(len(genotype.genes) > 1), : len(kernel.names)]
-        weights, effects = np.exp(logs) * kernel.variances, self._effects(genotype, target)
-        return effect_table(kernel, labels, weights, genotype, effects, by)
+        most = 20 if self._labels[target].multiple else 1
+        check_int("the number of genes to explain", len(genotype.genes), 1, most)
+        return super().explain(genotype, by, target)
 
     def state(self) -> State:
         "The kernel's rows, the training labels, what was tuned, and a few numbers for each gene."
         rows, kernel = self._kernel.state()
-        rows |= prefixed("prior", self._prior.arrays()) if self._prior else {}
+        if prior := self._prior:
+            rows |= {f"prior/{field.name}": getattr(prior, field.name) for field in fields(prior)}
         arrays = prefixed("kernel", rows) | {"settings": self._settings, "singles": self._singles}
         plain: dict[str, Any] = {"kernel": kernel, "new_genes": self._new_genes, "labels": []}
         for j, (line, levels) in enumerate(self._calibrations):
@@ -203,8 +181,7 @@ class GaussianProcessModel:
         self._labels, self._fits, self._calibrations = [], [], []
         for j, described in enumerate(plain["labels"]):
             labels = Labels.from_state((section(f"labels/{j}", arrays), described))
+            fit = TargetFit.from_arrays(section(f"fits/{j}", arrays), labels, self._prior)
             self._labels.append(labels)
-            self._fits.append(
-                TargetFit.from_arrays(section(f"fits/{j}", arrays), labels, self._prior)
-            )
+            self._fits.append(fit)
             self._calibrations.append(Calibration(arrays[f"line/{j}"], arrays[f"levels/{j}"]))

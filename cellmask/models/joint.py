@@ -10,11 +10,9 @@ from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import torch
 
 from ..core.archive import csr_arrays, csr_from, prefixed, section
-from ..core.checks import check_choice
 from ..core.genotypes import Genotypes, from_rows
 from ..evaluation.evaluator import FEWEST_VALUES, LARGE_TARGETS, MANY_TARGETS
 from ..evaluation.interactions import expected_by_kind
@@ -22,7 +20,7 @@ from ..evaluation.profile_scores import column_moments, row_errors
 from .base import KnockoutModel, Labels, Prediction, State, Task, row_precision
 from .gaussian_process import GaussianProcessModel
 from .kernel.genes import GeneKernel
-from .kernel.influence import effect_table
+from .kernel.influence import Effects, Explainable
 from .kernel.joint_fit import JointFit, fit_jointly
 from .kernel.prior_features import with_prior_source
 from .kernel.smoothing import GenotypeKernel, Rows, TargetGenes
@@ -78,7 +76,7 @@ def _clear_slope(x: np.ndarray, y: np.ndarray) -> float:
     return float(np.sign(slope) * max(abs(slope) - 2 * error, 0))
 
 
-class JointModel:
+class JointModel(Explainable):
     "A Gaussian process model's settings, fitted to many targets at once."
 
     supports = GaussianProcessModel.supports
@@ -106,12 +104,9 @@ class JointModel:
         rows, options = _training_rows(task, self._levels), (self.model.steps, run.out_of_time)
         alone = rows.genotypes.counts == 1
         first = alone if alone.sum() >= FEWEST_VALUES else np.ones_like(alone)
-        self._fits, self._slope = (
-            [fit_jointly(task, rows.take(np.flatnonzero(first)), *options)],
-            0.0,
-        )
+        self._fits, self._slope = [fit_jointly(task, rows.take(first), *options)], 0.0
         if (~first).sum() >= FEWEST_VALUES:
-            several = rows.take(np.flatnonzero(~first))
+            several = rows.take(~first)
             start = self._from_singles(several.genotypes)[0]
             self._slope = _clear_slope(start, several.changes - start)
             several = several._replace(changes=several.changes - (1 + self._slope) * start)
@@ -158,8 +153,7 @@ class JointModel:
         "The principal components of the genes' links, annotations and features, `[N, 64]` at most."
         return self._fits[0].kernel.genes.embeddings
 
-    def _effects(self, genotype: Genotypes, target: int) -> tuple[Labels, np.ndarray]:
-        "The training rows with their values of one target, and each one's effect on a prediction."
+    def _effects(self, genotype: Genotypes, target: int) -> Effects:
         target += self._columns.start or 0
         (first, *second), built = self._fits, bool(self._is_built(genotype)[0])
         parts = [from_rows(gene) for gene in genotype.genes[:, None, None]] if built else [genotype]
@@ -169,22 +163,8 @@ class JointModel:
         known = Genotypes(np.hstack([x.genes for x in rows]), np.hstack([x.counts for x in rows]))
         holes = np.hstack([np.isnan(fit.rows.changes[:, target]) for fit in self._fits])
         values = np.where(holes, np.nan, self.select(target).predict(known).mean[:, 0])
-        return Labels(known, values, self._kinds[target], self._levels[target]), np.hstack(effects)
-
-    def influences(
-        self, genotype: Genotypes, target: int = 0
-    ) -> tuple[Genotypes, np.ndarray, np.ndarray]:
-        "The training rows, their values and their effects on one prediction, largest first."
-        labels, effects = self._effects(genotype, target)
-        order = np.argsort(-abs(effects), kind="stable")[: np.count_nonzero(effects)]
-        return labels.genotypes.take(order), labels.values[order], effects[order]
-
-    def explain(self, genotype: Genotypes, by: str = "neighbour", target: int = 0) -> pd.DataFrame:
-        "How far each measured neighbour, or each source, moves the prediction."
-        check_choice("by", by, ("neighbour", "relation"))
-        labels, effects = self._effects(genotype, target)
-        kernel = self._fits[0].kernel
-        return effect_table(kernel.genes, labels, kernel.variances, genotype, effects, by)
+        labels = Labels(known, values, self._kinds[target], self._levels[target])
+        return Effects(first.kernel.genes, first.kernel.variances, labels, np.hstack(effects))
 
     def state(self) -> State:
         "The kernel's rows, what is known of the targets, the training labels and what was tuned."

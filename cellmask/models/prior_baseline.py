@@ -7,8 +7,9 @@ __all__ = ['prior_predictions']
 
 # %% ../../nbs/models/18_prior_baseline.ipynb #5539b20e
 import numpy as np
+from sklearn.linear_model import RidgeCV
 
-from ..core.genotypes import Genotypes, from_rows, to_matrix
+from ..core.genotypes import from_rows, to_matrix
 from ..core.prior import Prior
 from .base import Task
 from .kernel.design import curve_columns
@@ -21,8 +22,7 @@ def _centred(values: np.ndarray) -> np.ndarray:
 
 
 def _ridge(x: np.ndarray, y: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    from sklearn.linear_model import RidgeCV
-
+    "Fit `y`, `[T, Y]`, to the standardised `x`, and predict the `asked` rows."
     spread = np.where(np.ptp(x, axis=0) > 0, x.std(0), np.inf)
     ridge = RidgeCV(np.logspace(-1, 4, 11), alpha_per_target=True).fit(x / spread, y)
     return ridge.predict(asked / spread).reshape(len(asked), -1)
@@ -31,27 +31,22 @@ def _ridge(x: np.ndarray, y: np.ndarray, asked: np.ndarray) -> np.ndarray:
 def prior_predictions(task: Task, prior: Prior, rows: np.ndarray) -> np.ndarray:
     "The baseline's values for some rows of the task, `[rows, Y]`."
     sizes, learned = task.genotypes.counts, task.train[:, None] & np.isfinite(task.y)
-    means = np.sum(task.y, 0, where=learned) / learned.sum(0).clip(1)
-    out, every = np.tile(means, (len(sizes), 1)), from_rows(np.arange(task.num_genes)[:, None])
+    out = np.tile(np.sum(task.y, 0, where=learned) / learned.sum(0).clip(1), (len(sizes), 1))
     alone, several = np.flatnonzero(sizes == 1), np.flatnonzero(sizes > 1)
-
-    x = _centred(prior.of(task.genotypes.take(alone)))
-    patterns, pattern = np.unique(np.packbits(learned[alone], 0), axis=1, return_inverse=True)
-    for k in range(patterns.shape[1] if len(alone) else 0):  # Targets with the same holes
-        targets = np.flatnonzero(pattern == k)
-        if (known := learned[alone, targets[0]]).sum() >= 3:
-            out[np.ix_(alone, targets)] = _ridge(x[known], task.y[np.ix_(alone[known], targets)], x)
-
-    larger: Genotypes = task.genotypes.take(several)
-    sums = to_matrix(larger, task.num_genes) @ _centred(prior.of(every))
-    earlier, singles = np.hstack([_centred(prior.of(larger)), sums]), np.full(len(every), np.nan)
-    for j in np.flatnonzero(learned[several].sum(0) >= 3):
-        singles[task.genotypes.take(alone).genes] = np.where(
-            learned[alone, j], task.y[alone, j], np.nan
-        )
-        x, known = (
-            np.column_stack([earlier, *curve_columns(larger, _centred(singles))]),
-            learned[several, j],
-        )
-        out[several, j] = _ridge(x[known], task.y[several[known], j, None], x)[:, 0]
+    singles, larger = task.genotypes.take(alone), task.genotypes.take(several)
+    if (sizes[rows] == 1).any():
+        x = _centred(prior.of(singles))
+        holes = np.unique(np.packbits(learned[alone], 0), axis=1, return_inverse=True)[1].ravel()
+        for own in (np.flatnonzero(holes == k) for k in np.unique(holes)):  # These share a fit
+            if (known := learned[alone, own[0]]).sum() >= 3:
+                out[np.ix_(alone, own)] = _ridge(x[known], task.y[np.ix_(alone[known], own)], x)
+    if (sizes[rows] > 1).any():
+        by_gene = _centred(prior.of(from_rows(np.arange(task.num_genes)[:, None])))
+        earlier = _centred(prior.of(larger)), to_matrix(larger, task.num_genes) @ by_gene
+        measured = np.full(task.num_genes, np.nan)
+        for j in np.flatnonzero(learned[several].sum(0) >= 3):
+            measured[singles.genes] = np.where(learned[alone, j], task.y[alone, j], np.nan)
+            x = np.column_stack([*earlier, *curve_columns(larger, _centred(measured))])
+            known = learned[several, j]
+            out[several, j] = _ridge(x[known], task.y[several[known], j, None], x)[:, 0]
     return np.where(np.equal(task.kinds, "binary"), out[rows].clip(0, 1), out[rows])

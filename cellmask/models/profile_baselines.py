@@ -29,6 +29,7 @@ LINEAR_RANK, LINEAR_RIDGE = 10, 0.1  # The paper's
 
 
 def _linear(task: Task, known: Genotypes, centred: np.ndarray, asked: Genotypes) -> np.ndarray:
+    "The `asked` genotypes' profiles less the mean, from those of the `known` ones, `[T, Y]`."
     _, sizes, axes = randomized_svd(centred, min(LINEAR_RANK, *centred.shape), random_state=0)
     g, genes = (axes.T * sizes).astype(float), np.asarray(task.target_genes)
     by_gene = np.zeros((task.num_genes, len(sizes)))
@@ -77,8 +78,8 @@ def _by_kernel(
 # %% ../../nbs/models/17_profile_baselines.ipynb #2666aaaf
 def profile_baselines(task: Task) -> dict[str, np.ndarray]:
     "Each baseline's predictions of the `H` held-out rows, which broadcast to `[H, Y]`."
-    asked = task.genotypes.take(np.flatnonzero(~task.train))
-    rows = np.flatnonzero(task.train & (task.genotypes.counts > 0))
+    asked = task.genotypes.take(~task.train)
+    rows = task.train & (task.genotypes.counts > 0)
     known, y, levels = task.genotypes.take(rows), task.y[rows], wild_type_levels(task)
     mean = levels + column_moments(y - levels)[0]
     out = {"no_change": levels[None], "mean": mean[None]}

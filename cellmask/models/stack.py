@@ -8,8 +8,7 @@ __all__ = ['PRIOR_SPREAD', 'stack_weights', 'StackedModel']
 # %% ../../nbs/models/15_stack.ipynb #c268eb89
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,10 @@ import torch
 from scipy.optimize import nnls
 
 from ..core.archive import prefixed, section
-from ..core.genotypes import GenotypeIndex, Genotypes, genes_in, row_sums
-from .base import Prediction, State, Task
+from ..core.genotypes import Genotypes
+from .base import Prediction, State, Task, count_new_genes
 from .baselines import LinearBaseline, Trees, fitted_trees
+from .kernel.calibration import cases_of
 from .per_target import for_targets
 from .response.model import ResponseModel
 from .trees import TreeModel
@@ -52,17 +52,6 @@ _PRIOR = {"Gaussian process": 1, "kernel_ridge": 1, "neighbour_ridge": 1, "addit
 _LINEAR = "neighbour_ridge", "additive_ridge", "neighbour_additive", "low_rank"
 
 
-def _new_genes(task: Task, learned: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    "How many genes of each of the `rows` are in no `learned` row."
-    seen = genes_in(task.genotypes.take(np.flatnonzero(learned)), task.num_genes)
-    genotypes = task.genotypes.take(rows)
-    return row_sums(genotypes, ~seen[genotypes.genes]).astype(np.int64)
-
-
-def _cases(sizes: np.ndarray, new_genes: np.ndarray) -> np.ndarray:
-    return 2 * (sizes > 1) + (new_genes > 0)
-
-# %% ../../nbs/models/15_stack.ipynb #66fcdfeb
 def _weights_by_case(
     parts: np.ndarray, y: np.ndarray, cases: np.ndarray, prior: Any = None
 ) -> np.ndarray:
@@ -75,49 +64,35 @@ def _weights_by_case(
     return out
 
 
-def _mean_of(model: Any, genotypes: Genotypes) -> np.ndarray:
-    return model.predict(genotypes).mean
-
-
 def _weighted(parts: np.ndarray, weights: np.ndarray) -> np.ndarray:
     first = parts[..., :1]  # Where the parts agree, as on the wild type, so does the result
     return first[..., 0] + ((parts - first) * weights).sum(2)
 
 # %% ../../nbs/models/15_stack.ipynb #0e2b06f3
+@dataclass(kw_only=True, eq=False)
 class StackedModel(TreeModel):
     "The default model: a Gaussian process, trees, baselines and, if asked for, the graph model."
 
+    response: bool = False  # Add `ResponseModel` as a part, at several times the cost
+
     cross_validates = True
-    _graph_model: Any = None
-    _plain: Trees | None = None  # It holds `kernel_ridge` too
-    _linear: dict[str, Any] = {}
-    _by_case: np.ndarray | None = None  # Without it, `weights` serve every case
-    cross_validated: tuple[np.ndarray, np.ndarray, Prediction] | None = None  # For the intervals
+    _graph_model = None
+    _plain = None  # The baselines `kernel_ridge` and `trees`, as one model
+    _linear = dict[str, Any]()
+    _by_case = None  # `[4, Y, P]`; without it, `weights` serve every case
+    cross_validated = None  # Training rows, their numbers of new genes, and a held-out `Prediction`
 
-    def __init__(
-        self,
-        *,
-        response: bool = False,  # Add `ResponseModel` as a part, at several times the cost
-        trees: int = 100,  # A quarter as many beyond 200,000 rows
-        leaf_size: int = 8,  # The fewest rows in a leaf
-        rank: int = 128,  # How many components of a gene's links and annotations enter a pair term
-        steps: int = 6,  # Of tuning the weights of the sources; 0 leaves them equal
-        folds: int = 10,  # For held-out predictions of the training rows; half with several targets
-    ) -> None:
-        super().__init__(trees=trees, leaf_size=leaf_size, rank=rank, steps=steps, folds=folds)
-        if not isinstance(response, (bool, np.bool_)):
-            raise TypeError(f"`response` must be True or False, got {response!r}")
-        self.response, self.weights = bool(response), np.empty((0, 0))
-        self._name_parts()
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.response, (bool, np.bool_)):
+            raise TypeError(f"`response` must be True or False, got {self.response!r}")
+        self.response, self.weights = bool(self.response), np.empty((0, 0))
 
-    def _name_parts(self) -> None:
+    @property
+    def part_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        "The names of the `P` parts."
         plain = ("kernel_ridge", "baseline trees") if self._plain else ()
-        graph = ("graph model",) * self.response
-        self.part_names = (*TreeModel.part_names, *plain, *self._linear, *graph)
-
-    def config(self) -> dict[str, Any]:
-        "The settings."
-        return {"response": self.response} | super().config()
+        return (*TreeModel.part_names, *plain, *self._linear, *["graph model"] * self.response)
 
     def fit(self, task: Task, run: Run) -> None:
         "Fit the parts to the training rows, and their `weights`, `[Y, P]`, to held-out rows."
@@ -131,7 +106,6 @@ class StackedModel(TreeModel):
             self._linear = {name: for_targets(LinearBaseline(name), targets) for name in names}
             self._plain = fitted_trees(task, self.folds)
             self._graph_model = for_targets(ResponseModel(), targets) if self.response else None
-            self._name_parts()
         elif self._plain:
             self._plain = deepcopy(self._plain)
             self._plain.fit(task, run)
@@ -141,12 +115,14 @@ class StackedModel(TreeModel):
             self._weigh(task)
 
     def _weigh(self, task: Task) -> None:
+        "Fit the weights to at most 50,000 validation rows, and to the folds."
         val = np.flatnonzero(task.val)[:: task.val.sum() // 50_000 + 1]
-        on_val, _, std = map(np.asarray, self.parts(task.genotypes.take(val)))
-        first = on_val[..., : len(self.part_names) - self.response]
-        held = [(val, _new_genes(task, task.train, val), first, std), *self._folds(task)]
+        genotypes, known = task.genotypes.take(val), task.genotypes.take(task.train)
+        on_val, _, std = map(np.asarray, self.parts(genotypes))
+        first = on_val[..., : len(self.part_names) - self.response]  # All but the graph model
+        held = [(val, count_new_genes(genotypes, known), first, std), *self._folds(task)]
         rows, new, parts, std = map(np.concatenate, zip(*held, strict=True))
-        cases, folds = _cases(task.genotypes.counts[rows], new), slice(len(val), None)
+        cases, folds = cases_of(task.genotypes.take(rows), new), slice(len(val), None)
         prior = np.array([_PRIOR.get(name, 0) for name in self.part_names[: parts.shape[2]]])
         weights = _weights_by_case(parts, task.y[rows], cases, prior / prior.sum())
         found = Prediction(_weighted(parts, weights[cases])[folds], std=std[folds].mean(2))
@@ -159,43 +135,33 @@ class StackedModel(TreeModel):
 
     def _folds(self, task: Task) -> Iterator[tuple[np.ndarray, ...]]:
         "Each fold's rows, their numbers of new genes, and the parts' `mean` and `std` for them."
-        if not (self.held_out and self._plain and self._plain.held_out):
-            return
-        (folds, own), (_, plain) = self.held_out, self._plain.held_out
-        index, start = GenotypeIndex(task.genotypes), 0
-        for fold in folds:
-            rows, rest = index.find(fold), task.train.copy()
+        baselines = self._plain.held_out if self._plain else []
+        for (rows, (mean, std)), (_, (plain, _)) in zip(self.held_out, baselines, strict=False):
+            fold, rest, parts = task.genotypes.take(rows), task.train.copy(), [mean, plain]
             rest[rows] = False
             if np.isfinite(task.y[rest & (task.genotypes.counts > 0)]).any(0).all():
-                mean, std = own[:, start : start + len(rows)]
-                parts = [mean, plain[0, start : start + len(rows)]]
                 for model in map(deepcopy, self._linear.values()):
                     model.fit(replace(task, train=rest, val=np.zeros_like(rest)), Run())
                     parts.append(model.predict(fold).mean)
-                yield rows, _new_genes(task, rest, rows), np.dstack(parts), std
-            start += len(rows)
+                yield rows, count_new_genes(fold, task.genotypes.take(rest)), np.dstack(parts), std
 
     def parts(self, genotypes: Genotypes) -> Prediction:
         "The prediction of each of the `part_names`, along a last axis of `mean`."
         found = super().parts(genotypes)
         means = [found.mean, *([self._plain.parts(genotypes).mean] if self._plain else [])]
-        for model in self._linear.values():
-            means.append(self._within_rules(model, genotypes))
+        for model in self._linear.values():  # Under the two rules that the other parts follow
+            each = zip(self._labels, getattr(model, "models", [model]), strict=True)
+            means.append(np.hstack([labels.predict(genotypes, x.values) for labels, x in each]))
         if self._graph_model:
             means.append(self._graph_model.predict(genotypes).mean)
         return found._replace(mean=np.dstack(means))
-
-    def _within_rules(self, model: Any, genotypes: Genotypes) -> np.ndarray:
-        "A linear baseline's values, `[G, Y]`, under the two rules that the other parts follow."
-        each = zip(self._labels, getattr(model, "models", [model]), strict=True)
-        return np.hstack([labels.predict(genotypes, partial(_mean_of, x)) for labels, x in each])
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "The weighted mean, and the mean of the first two parts' standard deviations."
         (mean, _, std), weights = self.parts(genotypes), self.weights
         if self._by_case is not None:
             new = np.min([fit.unseen(genotypes) for fit in self._fits], 0)
-            weights = self._by_case[_cases(genotypes.counts, new)]
+            weights = self._by_case[cases_of(genotypes, new)]
         return Prediction(_weighted(mean, weights), None, np.asarray(std).mean(2))
 
     @property
@@ -241,4 +207,3 @@ class StackedModel(TreeModel):
         self._plain = opened("plain", Trees(folds=self.folds)) if "plain" in plain else None
         self._linear = {x: opened(x, LinearBaseline(x)) for x in _LINEAR if x in plain}
         self._graph_model = opened("response", ResponseModel()) if self.response else None
-        self._name_parts()

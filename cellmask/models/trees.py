@@ -8,6 +8,7 @@ __all__ = ['MIXING_PENALTY', 'AMPLE_ROWS', 'gene_inputs', 'genotype_inputs', 'Tr
 # %% ../../nbs/models/14_trees.ipynb #aab4b3b9
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -20,7 +21,7 @@ from ..core.genotypes import Genotypes, keys_of, splitmix64
 from .base import Labels, State, Task
 from .forest import Forest, grow_forest
 from .gaussian_process import GaussianProcessModel
-from .kernel.folds import LARGE_TABLE, TARGETS_AT_ONCE
+from .kernel.folds import TARGETS_AT_ONCE
 from cellmask.models.kernel.genes import (
     GeneKernel,
     degree_columns,
@@ -28,7 +29,7 @@ from cellmask.models.kernel.genes import (
     gene_kernel,
     similar_mean,
 )
-from .kernel.target_fit import TargetFit
+from .kernel.target_fit import LARGE_TABLE, TargetFit
 from .relations import gene_labels, neighbour_mean
 
 # %% ../../nbs/models/14_trees.ipynb #20a81053
@@ -92,39 +93,28 @@ def genotype_inputs(
             z[:] = np.column_stack([both - own[:, None], own]) * (genotypes.counts > 1)[:, None]
     columns += [links[a, b] + links[b, a] for links in kernel.blocks[: kernel.networks]]
     columns += [genotypes.counts, genes[a], genes[b]]
-    return np.column_stack([*columns, *linear]).astype(np.float32), linear.swapaxes(0, 1).astype(
-        float
-    )
+    x = np.column_stack([*columns, *linear]).astype(np.float32)
+    return x, linear.swapaxes(0, 1).astype(float)
 
 # %% ../../nbs/models/14_trees.ipynb #0835ca58
 MIXING_PENALTY = 150.0  # Of the two ridges, in rows. Tuned
 AMPLE_ROWS = 10_000  # With this many validation rows, cross-validation has nothing to add
 
 # %% ../../nbs/models/14_trees.ipynb #07dc97f9
+@dataclass(kw_only=True, eq=False)
 class TreeModel(GaussianProcessModel):
     "The Gaussian process, corrected by extra trees that were grown on its held-out errors."
 
-    part_names: tuple[str, ...] = ("Gaussian process", "trees")
-    cross_validates = False  # Whether `fit` leaves `held_out`, for the default model's weights
-    held_out: tuple[list[Genotypes], np.ndarray] | None = None  # Folds, and `[2, G, Y, parts]`
+    trees: int = 100  # A quarter as many beyond 200,000 rows
+    leaf_size: int = 8  # The fewest rows in a leaf
 
-    def __init__(
-        self,
-        *,
-        trees: int = 100,  # A quarter as many beyond 200,000 rows
-        leaf_size: int = 8,  # The fewest rows in a leaf
-        rank: int = 128,  # How many components of a gene's links and annotations enter a pair term
-        steps: int = 6,  # Of tuning the weights of the sources; 0 leaves them equal
-        folds: int = 10,  # For held-out predictions of the training rows; half with several targets
-    ) -> None:
-        super().__init__(rank=rank, steps=steps, folds=folds)
-        check_int("trees", trees, 1, 10_000)
-        check_int("leaf_size", leaf_size, 1)
-        self.trees, self.leaf_size = int(trees), int(leaf_size)
+    part_names = ("Gaussian process", "trees")
+    cross_validates = False  # Whether `fit` fills `held_out`, for the default model's weights
 
-    def config(self) -> dict[str, Any]:
-        "The settings."
-        return {"trees": self.trees, "leaf_size": self.leaf_size} | super().config()
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.trees = check_int("trees", self.trees, 1, 10_000)
+        self.leaf_size = check_int("leaf_size", self.leaf_size, 1)
 
     @property
     def _groups(self) -> list[slice]:
@@ -134,38 +124,31 @@ class TreeModel(GaussianProcessModel):
     def _multiple(self) -> bool:
         return any(labels.multiple for labels in self._labels)
 
-    def _inputs(
-        self, task: Task, genotypes: Genotypes, labels: list[Labels], fits: list[TargetFit]
-    ) -> list:
+    def _inputs(self, task: Task, held: Genotypes, labels: list, fits: list) -> list:
+        "For each group of targets: `x`, `z` and the precision of one fold's rows."
         out = []
         for group in self._groups:
             genes = gene_inputs(task, labels[group])
-            x, z = genotype_inputs(genotypes, genes, self._kernel, fits[group], self._multiple)
-            precision = np.mean([own.precision_of(genotypes) for own in self._labels[group]], 0)
+            x, z = genotype_inputs(held, genes, self._kernel, fits[group], self._multiple)
+            precision = np.mean([own.precision_of(held) for own in self._labels[group]], 0)
             out.append((x, z, precision))
         return out
 
-    def _correct(
-        self, task: Task, folds: list, inputs: list, held: np.ndarray, measured: np.ndarray
-    ) -> None:
-        by_group = zip(*inputs, strict=True)  # For each fold: `x`, `z` and the precision
-        joined = [list(map(np.concatenate, zip(*each, strict=True))) for each in by_group]
-        self._grow(task, joined, held, measured)
-        self.held_out = None
-        if self.cross_validates and folds and 0 < task.val.sum() < AMPLE_ROWS:
-            keys = np.concatenate([keys_of(fold, task.hashes) for fold in folds])
-            self.held_out = folds, self._cross_validated(task, keys, joined, held, measured)
-
-    def _cross_validated(
-        self, task: Task, keys: np.ndarray, inputs: list, held: np.ndarray, measured: np.ndarray
-    ) -> np.ndarray:
-        "Both parts' predictions of the held-out rows, each from trees that never saw its genotype."
+    def _correct(self, task: Task, folds: list, inputs: list, held: Any, measured: Any) -> None:
+        by_group = zip(*inputs, strict=True)
+        inputs = [list(map(np.concatenate, zip(*each, strict=True))) for each in by_group]
+        self._grow(task, inputs, held, measured)
+        self.held_out: list[tuple] = []  # Each fold's rows, and their `[2, G, Y, parts]`
+        if not (self.cross_validates and folds and 0 < task.val.sum() < AMPLE_ROWS):
+            return
+        keys = keys_of(task.genotypes.take(np.concatenate(folds)), task.hashes)
         out, other = np.stack([held, held], 3), copy(self)
         other.trees, thirds = self.trees // 4 + 1, splitmix64(keys + np.uint64(1)) % np.uint64(3)
         for own in (thirds == k for k in np.unique(thirds) if np.ptp(thirds)):
             other._grow(task, [[x[~own] for x in y] for y in inputs], held[:, ~own], measured[~own])
             out[:, own] = other._corrected(held[:, own], ((x[own], z[own]) for x, z, _ in inputs))
-        return out
+        ends = np.cumsum([len(rows) for rows in folds])
+        self.held_out = list(zip(folds, np.split(out, ends[:-1], 1), strict=True))
 
     def _grow(self, task: Task, inputs: list, held: np.ndarray, measured: np.ndarray) -> None:
         "Fit the three corrections to the held-out rows' means and deviations, `[2, G, Y]`."
@@ -199,6 +182,7 @@ class TreeModel(GaussianProcessModel):
         return self._corrected(self._kernel_part(genotypes)[..., 0], inputs)
 
     def _corrected(self, kernel_part: np.ndarray, inputs: Iterable) -> np.ndarray:
+        "Both parts, `[2, G, Y, 2]`, from the first, `[2, G, Y]`, and each group's `x` and `z`."
         (mean, std), (centre, units) = kernel_part.copy(), self._scale
         change = np.einsum("gi,ij->gj", (mean - centre) / units, self._mixing)
         each = zip(self._groups, self._forests, inputs, strict=False)

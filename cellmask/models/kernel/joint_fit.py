@@ -76,6 +76,7 @@ def _coefficients(
     prior_rows: int,  # How many rows `start` is worth
     stop: Callable[[], bool],
 ) -> np.ndarray:
+    "`a` and `b`, by a ridge on the terms of held-out rows. The folds add to its `X'X` and `X'y`."
     wanted, used = np.clip(HELD_VALUES // len(targets.genes), *HELD_ROWS), 0
     products, pull = np.zeros((start.size, start.size)), np.zeros(start.size)
     for fold in folds:
@@ -166,26 +167,22 @@ def fit_jointly(
     rows: Rows,
     steps: int,  # Of `tune_sources`
     stop: Callable[[], bool] = lambda: False,  # Asked before each step and each fold
-    residuals: bool = False,
+    residuals: bool = False,  # Whether the rows hold what an earlier fit leaves
 ) -> JointFit:
     "Fit all targets of a task to some of its training rows."
     rows = rows.take(np.argsort(keys_of(rows.genotypes, task.hashes)))  # Any first are a sample
     genes, targets = gene_kernel(task), task.shared("targets", lambda: TargetGenes.of(task))
     kernel = GenotypeKernel(genes, tune_sources(genes, rows, steps, stop))
     start = np.zeros((2, len(ESTIMATES) + 4 + len(targets.links)), np.float32)
-    folds, binary = (
-        held_out(rows.genotypes, task.hashes, FOLDS, False),
-        np.equal(task.kinds, "binary"),
-    )
+    folds = held_out(rows.genotypes, task.hashes, FOLDS, new_genes=False)
+    binary = np.equal(task.kinds, "binary")
     if residuals:
         start[0, len(ESTIMATES)] = -1  # That term is the target's mean
         folds, binary = folds * (len(rows.genotypes) >= FEWEST_RESIDUALS), np.zeros_like(binary)
     else:
         start[0, [ESTIMATES.index("ridge"), ESTIMATES.index("neighbours")]] = 0.5
-    grams, prior_rows = (
-        kernel(rows.genotypes, rows.genotypes),
-        RESIDUAL_PRIOR_ROWS if residuals else PRIOR_ROWS,
-    )
+    grams = kernel(rows.genotypes, rows.genotypes)
+    prior_rows = RESIDUAL_PRIOR_ROWS if residuals else PRIOR_ROWS
     coefficients = _coefficients(targets, rows, grams, folds, start, prior_rows, stop)
     fit = JointFit(kernel, targets, rows, binary, coefficients)
     vars(fit)["smoother"] = Smoother(targets, rows, *grams)  # While the kernel is at hand

@@ -6,7 +6,7 @@
 __all__ = ['RANK', 'FEWEST_PARTNERS', 'FEWEST_FOR_CURVE', 'PriorFeatures', 'prior_features', 'with_prior_source']
 
 # %% ../../../nbs/models/kernel/03_prior_features.ipynb #5e1ac2eb
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -41,10 +41,6 @@ class PriorFeatures:
     def _index(self) -> pd.Index:
         return pd.Index(self.keys)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        "For a model's `state`."
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
     def of_pairs(self, genotypes: Genotypes) -> tuple[np.ndarray, np.ndarray]:
         "The rows that have two of the `n` genes, `[R]`, and their last four features, `[R, 4C]`."
         rows = np.flatnonzero(row_sums(genotypes, self.places[genotypes.genes] > 0) > 1)
@@ -71,6 +67,7 @@ def _standard(values: np.ndarray) -> np.ndarray:
 
 
 def _is_dense(pairs: Genotypes) -> bool:
+    "Whether the mean gene has enough partners to tell its effect from theirs."
     return len(pairs.genes) >= FEWEST_PARTNERS * max(len(np.unique(pairs.genes)), 1)
 
 # %% ../../../nbs/models/kernel/03_prior_features.ipynb #c610a16c

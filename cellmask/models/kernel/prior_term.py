@@ -72,9 +72,8 @@ class PriorTerm:
     centres: np.ndarray  # The features' means over the training rows
 
     def __call__(self, genotypes: Genotypes) -> np.ndarray:
-        of_genes, of_pairs = np.split(
-            self.slopes.astype(np.float32), [self.features.genes.shape[1]]
-        )
+        width = self.features.genes.shape[1]
+        of_genes, of_pairs = np.split(self.slopes.astype(np.float32), [width])
         each = (self.features.genes @ of_genes)[genotypes.genes]
         out = row_sums(genotypes, each) - self.centres @ self.slopes
         if of_pairs.any():
@@ -82,12 +81,8 @@ class PriorTerm:
             out[rows] += found @ of_pairs
         return out
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        "All but the features, for a model's `state`."
-        return {"slopes": self.slopes, "centres": self.centres}
-
     def by_column(self, genotypes: Genotypes) -> np.ndarray:
-        "The same, divided among the prior's columns, `[G, C]`."
+        "The term, divided among the prior's columns, `[G, C]`."
         parts = (self.features(genotypes) - self.centres) * self.slopes
         return parts.reshape(len(parts), -1, len(self.features.factors)).sum(1)
 

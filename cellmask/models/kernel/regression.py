@@ -78,12 +78,12 @@ class Regression:
         elif sizes.max() > 1:
             variances[-2] = 1  # That of `identity`: several rows measure each gene's own effect
         pair_count = max(np.mean(sizes * (sizes - 1) / 2), 1)
-        self._variances = np.append(
-            variances / max(sizes.mean() / 2, 1), PAIR_VARIANCES / pair_count
-        )
+        variances /= max(sizes.mean() / 2, 1)
+        self._variances = np.append(variances, PAIR_VARIANCES / pair_count)
         self._support = self.design.support()
         self._relevance = self._relevances() if sizes.min() == 1 else np.float32(1)
         self._magnitude = fixed.magnitude(self.genotypes).astype(np.float32)
+        self.set(default_settings(basis))
 
     @property
     def _root(self) -> np.ndarray:
@@ -92,14 +92,12 @@ class Regression:
 
     def _relevances(self) -> np.ndarray:
         "`(1 + z ** 2) ** 0.25` for each link and term, over its mean in their source."
-        kernel, support = self.basis.kernel, self._support
+        groups, support = self.groups, self._support
         z = self.design.gradient(self._root * (self.target - self.target.mean()))
         factor = (1 + z * z / (support + 0.05)) ** 0.25
-        mean = np.bincount(self.groups, factor * support) / (
-            np.bincount(self.groups, support) + 1e-9
-        )
-        factor /= mean.clip(1).astype(np.float32)[self.groups]
-        return np.where(self.groups < kernel.sparse, factor, np.float32(1))
+        mean = np.bincount(groups, factor * support) / (np.bincount(groups, support) + 1e-9)
+        factor /= mean.clip(1).astype(np.float32)[groups]
+        return np.where(groups < self.basis.kernel.sparse, factor, np.float32(1))
 
     def set(self, settings: np.ndarray) -> "Regression":
         "Take these settings from now on."
@@ -155,16 +153,12 @@ def _constant(basis: Basis, values: np.ndarray) -> Posterior:
     return Posterior(float(np.median(values)), float(spread), 0.0, zeros, zeros, none, none, ranks)
 
 
-def _plain_fit(basis: Basis, labels: Labels, fixed: Posterior) -> Posterior:
-    return Regression(basis, labels, fixed).set(default_settings(basis)).posterior(3e-2)
-
-
 def _magnitudes(basis: Basis, labels: Labels, errors: np.ndarray) -> np.ndarray:
     "Each gene's effect on the size of the errors, `[N]`."
     typical = np.average(abs(errors), weights=labels.precision)
     relative = abs(errors) / typical if typical else np.ones(len(errors))
     one = replace(_constant(basis, relative), centre=1.0, spread=1.0)
-    return _plain_fit(basis, replace(labels, values=relative), one).effects
+    return Regression(basis, replace(labels, values=relative), one).posterior(3e-2).effects
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #cc365080
 def gene_regression(basis: Basis, labels: Labels) -> Regression:
@@ -186,6 +180,7 @@ def _with_factors(fixed: Posterior, basis: Basis, *blocks: np.ndarray) -> Poster
 
 
 def _profiles(first: Regression, values: np.ndarray, rank: int) -> np.ndarray:
+    "Each gene's principal components in the matrix of pairs that `first` completes, `[N, rank]`."
     fit, genes = first.posterior(3e-2), first.basis.genes
     left = (values - fit(first.genotypes)) / (2 * fit.spread * first.scale)
     left *= 1 if first.precision is None else first.precision.clip(max=1)
@@ -212,7 +207,7 @@ def pair_regression(
 ) -> Regression:
     "The regression with pair terms."
     fixed = _constant(basis, labels.values)
-    additive = _plain_fit(basis, labels, fixed)
+    additive = Regression(basis, labels, fixed).posterior(3e-2)
     errors = labels.values - additive(labels.genotypes)
     fixed = replace(fixed, magnitudes=_magnitudes(basis, labels, errors))
     traits = [additive.effects, fixed.magnitudes] if singles is None else [singles]

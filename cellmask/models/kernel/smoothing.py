@@ -92,6 +92,7 @@ def magnitudes(scores: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _unit_columns(values: np.ndarray) -> np.ndarray:
+    "Each column over its root mean square."
     return values / (np.sqrt(np.square(values).mean(0)) + np.float32(1e-9))
 
 
@@ -109,7 +110,7 @@ class Rows(NamedTuple):
     precision: np.ndarray  # How much each row counts, about 1, float32 `[T]`
 
     def take(self, rows: np.ndarray) -> "Rows":
-        "Those at some positions."
+        "The rows at some positions, or where a mask is True."
         return Rows(self.genotypes.take(rows), self.changes[rows], self.precision[rows])
 
 # %% ../../../nbs/models/kernel/08_smoothing.ipynb #4ae7c9fd
@@ -118,7 +119,7 @@ NEIGHBOUR_PRIOR = 0.1  # A genotype with this share of the usual neighbours is s
 HOLE_PRIOR = 0.5  # The same, for the share of its neighbours that have a value for the target
 LARGEST_MEAN = 5  # In spreads; a nearly constant target would otherwise outweigh the others
 
-
+# %% ../../../nbs/models/kernel/08_smoothing.ipynb #08496ac7
 class Smoother:
     "All that the estimates need of some training rows, computed once."
 

@@ -59,11 +59,8 @@ class Swaps(NamedTuple):
         order = np.argsort(keys := a * n + b)
         return cls(np.append(keys[order], n * n), np.pad(values[order], (0, 1)), nearest, weights)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        "For a model's `state`."
-        return self._asdict()
-
     def _sums(self, swapped: np.ndarray, partner: np.ndarray) -> np.ndarray:
+        "The sums of `w * r` and of `w` over the stand-ins for `swapped`, `[2, G, 3]`."
         wanted = partner[:, None].astype(np.int64) * len(self.nearest) + self.nearest[swapped]
         places = self.keys.searchsorted(wanted)
         found = self.keys[places] == wanted

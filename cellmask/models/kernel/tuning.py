@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.genotypes import Genotypes, genes_in, keys_of, row_sums, splitmix64
+from ...core.genotypes import Genotypes, keys_of, row_sums, splitmix64
 from ...evaluation.splits import holdable
-from ..base import Labels
+from ..base import Labels, count_new_genes
 from .design import Design
 from .regression import Regression
 
@@ -46,8 +46,7 @@ class Trial:
         self.design = Design(regression.basis, genotypes, fixed.factors)
         self.target = ((held.values - fixed.centre) / fixed.spread).astype(np.float32)
         self.magnitude = fixed.magnitude(genotypes).astype(np.float32)
-        seen = genes_in(regression.genotypes, len(fixed.effects))
-        new = row_sums(genotypes, ~seen[genotypes.genes]) > 0
+        new = count_new_genes(genotypes, regression.genotypes) > 0
         self.weight = np.ones(len(genotypes), np.float32)
         if new.any() and not new.all():  # Else the larger errors of new genes would decide alone
             squares = np.square(self.target)
