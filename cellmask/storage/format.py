@@ -7,11 +7,12 @@ __all__ = ['FORMAT', 'Content', 'content_digest', 'archive_bytes', 'write_archiv
 
 # %% ../../nbs/storage/00_format.ipynb #b143352f
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors
 import safetensors.numpy
 
 from ..core.archive import digest, write_atomically
@@ -46,29 +47,28 @@ def write_archive(path: Path, arrays: dict[str, np.ndarray], metadata: Any) -> N
     write_atomically(path, archive_bytes(arrays, metadata))
 
 # %% ../../nbs/storage/00_format.ipynb #ae5a371b
-def _damaged(path: Path) -> ValueError:
-    return ValueError(f"{path}: the file is damaged or cut short; restore it, or fit again")
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    "The open file. An error while it is read means that it is damaged."
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            yield file
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        problem = "the file is damaged or cut short; restore it, or fit again"
+        raise ValueError(f"{path}: {problem}") from None
 
 # %% ../../nbs/storage/00_format.ipynb #59a8bbd7
 def read_header(path: Path) -> dict[str, Any]:
     "A file's header, with its number as `format`. No array is read."
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            header = file.metadata() or {}
-            return header | {"format": int(header["cellmask_format"])}
-    except (safetensors.SafetensorError, KeyError, ValueError):
-        raise _damaged(path) from None
+    with _opened(path) as file:
+        return file.metadata() | {"format": int(file.metadata()["cellmask_format"])}
 
 # %% ../../nbs/storage/00_format.ipynb #49291c6b
 def read_archive(path: Path) -> Content:
-    "What was stored, as it was stored."
+    "The arrays and the metadata, in the format in which they were stored."
     check_version(f"{path}:", read_header(path), FORMAT, key="format")
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            checksum = file.metadata().get("sha256")
-            arrays = {name: file.get_tensor(name) for name in file.keys()}
-    except (safetensors.SafetensorError, TypeError, ValueError):
-        raise _damaged(path) from None
-    if checksum != digest(arrays):
-        raise _damaged(path)
+    with _opened(path) as file:
+        arrays = {name: file.get_tensor(name) for name in file.keys()}
+        if file.metadata()["sha256"] != digest(arrays):
+            raise ValueError("wrong checksum")
     return arrays, json.loads(arrays.pop(_METADATA).tobytes())
