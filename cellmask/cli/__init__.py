@@ -12,9 +12,7 @@ import shlex
 import sys
 import warnings
 
-from .commands import COMMANDS, say
-from .flags import as_flags
-from .flags import make_parser as _parser
+from .flags import as_flags, make_parser, say
 from ..core.messages import speaking
 
 # %% ../../nbs/cli.ipynb #fdca015e
@@ -23,13 +21,14 @@ _OUT_OF_MEMORY = "out of memory|t allocate memory|not enough memory"  # torch's 
 # %% ../../nbs/cli.ipynb #2bdc82da
 def main(argv: list[str] | None = None) -> int:
     "Run one command, and give its exit status."
-    parser = _parser()
     words = sys.argv[1:] if argv is None else argv
-    options = vars(parser.parse_args(words or ["--help"]))
+    options = vars(make_parser().parse_args(words or ["--help"]))
     if "torch" not in sys.modules:  # Threads that spin while they wait stall a busy machine
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     status = None
     try:
+        from cellmask.cli.commands import COMMANDS  # It imports pandas, which `--help` does without
+
         with warnings.catch_warnings(), speaking(f"cellmask {shlex.join(words)}", as_flags):
             warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")
             status = COMMANDS[options.pop("command")](**options)

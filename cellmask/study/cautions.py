@@ -10,7 +10,6 @@ __all__ = ['DEAD', 'LETHAL', 'LETHAL_SHARE', 'UNCALIBRATED', 'BARE_SHARE', 'FEW_
 import numpy as np
 from scipy.stats import sem, t
 
-from ..core.genotypes import genes_in
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.splits import TEST, TRAIN, unseen_genes
 from .fit_result import FitResult
@@ -57,9 +56,8 @@ def trust_cautions(result: FitResult, target: int) -> list[str]:
     own = scores.get("targets", {}).get(name, scores)
     coverage, rows = own.get("intervals", {}).get("coverage"), max(own["test"]["n"], 1)
     if coverage is not None and coverage < 0.87 - 2 * np.sqrt(0.9 * 0.1 / rows):
-        out.append(
-            f"The 90% intervals are too narrow: they hold {coverage:.0%} of the test values."
-        )
+        held = f"they hold {coverage:.0%} of the test values"
+        out.append(f"The 90% intervals are too narrow: {held}.")
     return out + [note for note in scores["notes"] if note.startswith(UNCALIBRATED)]
 
 # %% ../../nbs/study/19_cautions.ipynb #699e9900
@@ -73,10 +71,8 @@ def size_cautions(result: FitResult, sizes: np.ndarray) -> list[str]:
                 "knockouts and predict no interaction"
             )
             continue
-        if new := sorted(asked - held):
-            out.append(
-                f"training held no genotype of size {new[0]}, so those values are extrapolated"
-            )
+        if new := min(asked - held, default=0):
+            out.append(f"training held no genotype of size {new}, so those values are extrapolated")
         if asked - {1} and 1 not in held and scale.kind not in ("interaction", "binary"):
             out.append(
                 "training held no single knockout, so no interaction is predicted; if the values "
@@ -96,15 +92,13 @@ def find_cautions(result: FitResult) -> list[str]:
     if test.sum() < FEW_ROWS:
         out.append(f"Only {test.sum()} genotypes were tested, so the scores are rough.")
     if not unseen_genes(table.genotypes, table.part == TRAIN)[test].any():
-        out.append(
-            "Every test gene also occurs in training, so the scores say nothing of new genes."
-        )
+        out.append("Every test gene is also in training, so the scores say nothing of new genes.")
     if table.genotypes.counts.max() == 1:
         out.append("The table has no multi-gene genotype, so the model predicts no interaction.")
-    known = result.connected | (result.graph is not None and "x" in result.graph["gene"])
+    known = result.connected | ("x" in result.graph["gene"])
     for x in result.annotations.values():
         known |= np.diff(x.indptr) > 0
-    listed = genes_in(table.genotypes, len(known))
+    listed = result.in_table
     if (bare := (listed & ~known).sum()) > BARE_SHARE * listed.sum():
         out.append(
             f"{bare:,} of the table's {listed.sum():,} genes have no link or annotation, so little "

@@ -7,13 +7,11 @@ __all__ = ['fit']
 
 # %% ../../nbs/study/30_fitting.ipynb #33ab294e
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import torch
 from torch_geometric.data import HeteroData
 
@@ -27,38 +25,34 @@ from ..models.base import KnockoutModel, Prediction
 from ..models.joint import for_task
 from ..models.prior_baseline import prior_predictions
 from ..models.profile_baselines import all_baselines
+from ..models.stack import StackedModel
 from ..storage.run_folder import check_folder, writing
-from .fit_result import FitResult, in_units, make_task, predict_with
-from .origin import describe_origin
-from .preparing import FitOptions, Prepared, prepare
+from .adapter import describe_model, in_units, predict_with, torch_defaults
+from .fit_result import FitResult, warn
+from .origin import describe_origin, resume
+from .preparing import prepare
 from .reading import read_study
-from .report import Scores
-from .results import Study
-from .resuming import resume
+from .results import Study, save_result
 from .scoring import score
-from .stored_model import describe_model, or_default
-from .torch_state import torch_defaults
-from .views import save_result
 from ..training.ranks import join_ranks
 from ..training.run import Run
 
 # %% ../../nbs/study/30_fitting.ipynb #619e53ce
-def _options(split: str | None, seed: int, kind: str | None, refit: bool) -> FitOptions:
-    "The options, checked."
-    for name, value, choices in (("split", split, SPLITS), ("target_kind", kind, KINDS)):
-        if value is not None:
-            check_choice(name, value, choices)
-    return FitOptions(split, check_int("seed", seed, high=MAX_SEED_VALUE), kind, bool(refit))
-
-# %% ../../nbs/study/30_fitting.ipynb #d6c9fd21
-def _check_model(model: KnockoutModel, given: dict[str, Any]) -> None:
-    "Refuse a model that would ignore one of the inputs."
-    name = describe_model(model)[0]
+def _check_options(given: dict[str, Any]) -> None:
+    "Refuse an unknown choice, a model that would ignore an input, or a study with no input."
+    for argument, choices in (("split", SPLITS), ("target_kind", KINDS)):
+        if argument in given:
+            check_choice(argument, given[argument], choices)
+    name = describe_model(model := given.get("model", StackedModel()))[0]
     for argument, needed in (("annotations", "knowledge"), ("prior", "prior")):
         if argument in given and needed not in getattr(model, "supports", ()):
-            raise ValueError(
-                f'{name} cannot use `{argument}=`, since its `supports` lacks "{needed}"'
-            )
+            lack = f'its `supports` lacks "{needed}"'
+            raise ValueError(f"{name} cannot use `{argument}=`, since {lack}")
+    if given.keys().isdisjoint(("networks", "organism", "annotations", "features", "prior")):
+        raise ValueError(
+            'a study needs something known about the genes: give `organism="human"` or '
+            '`organism="yeast"`, or your own `networks=`, `annotations=`, `features=` or `prior=`'
+        )
 
 # %% ../../nbs/study/30_fitting.ipynb #98fca13a
 def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
@@ -68,77 +62,41 @@ def _notes(notes: str | Iterable[str], networks: Any) -> list[str]:
     return lines + ([notes] if isinstance(notes, str) else list(map(str, notes)))
 
 # %% ../../nbs/study/30_fitting.ipynb #aaa8d509
-def _read(given: dict[str, Any], run: Run) -> Inputs:
-    "Read the files, of which some must say how the genes are alike."
-    if given.keys().isdisjoint(("networks", "organism", "annotations", "features", "prior")):
-        raise ValueError(
-            'a study needs something known about the genes: give `organism="human"` or '
-            '`organism="yeast"`, or your own `networks=`, `annotations=`, `features=` or `prior=`'
-        )
-    inputs = read_study(given, run.verbose)
-    run.say(*map(reworded, inputs.summary))
-    return inputs
-
-# %% ../../nbs/study/30_fitting.ipynb #b21b2ed2
-def _train(
-    inputs: Inputs, ready: Prepared, options: FitOptions, unfitted: KnockoutModel, run: Run
-) -> FitResult:
-    "Fit the baselines and a copy of the model, and predict every row of the table."
-    run.say(*map(reworded, ready.summary))
-    doubts = [*inputs.warnings, *ready.warnings]
-    for line in doubts:
-        warnings.warn(line, stacklevel=3)
-    table = ready.table
-    task = make_task(inputs.graph, inputs.knowledge, table, options.seed, prior=inputs.prior)
-    model, rows = for_task(unfitted, task, table.targets), table.predicted_rows
+def _train(result: FitResult, inputs: Inputs, run: Run, share: float) -> FitResult:
+    "Fit the baselines, and a copy of the model in this `share` of the time that is left."
+    table, scores, task = result.evaluator, result.scores, result.task()
+    run.say(*map(reworded, scores["summary"]))
+    scores["warnings"][:0] = inputs.warnings
+    warn(scores["warnings"], stacklevel=4)
+    model, rows = for_task(result.model, task, table.targets), table.predicted_rows
 
     run.say("fitting the baselines")
     baselines = all_baselines(task)
     baselines |= {"prior": prior_predictions(task, task.prior, rows)} if task.prior else {}
-    restored = {
-        name: table.expanded(in_units(table, baselines.pop(name))) for name in list(baselines)
-    }
-    table = replace(table, baselines=restored)
+    for name in baselines:
+        baselines[name] = table.expanded(in_units(table, baselines[name]))
+    table = replace(table, baselines=baselines)
 
     run.say("fitting the model")
-    model.fit(task, run.stage("fit", 0.5 if options.refit else 1))
+    model.fit(task, run.stage("fit", share))
     run.say(*getattr(model, "summary", []))
+    scores["summary"] = [*inputs.summary, *scores["summary"], *getattr(model, "summary", [])]
     mean, _, std = predict_with(model, table, table.genotypes.take(rows))
+    scored = Prediction(table.expanded(mean), std=None if std is None else table.expanded(std))
+    return replace(result, model=model, evaluator=table, scored=scored)
 
-    connected = np.zeros(task.num_genes, bool)
-    for store in inputs.graph.edge_stores:
-        connected[store.edge_index.numpy().ravel()] = True
-    summary = [*inputs.summary, *ready.summary, *getattr(model, "summary", [])]
-    return FitResult(
-        model=model,
-        model_name=describe_model(unfitted)[0],
-        resolver=inputs.resolver,
-        graph=inputs.graph,
-        annotations=inputs.knowledge,
-        terms=inputs.terms,
-        connected=connected,
-        evaluator=table,
-        scored=Prediction(table.expanded(mean), std=None if std is None else table.expanded(std)),
-        scores=Scores(
-            split=ready.split, seed=options.seed, refit=False, summary=summary, warnings=doubts
-        ),
-        origin={},
-        prior=inputs.prior,
-    )
-
-# %% ../../nbs/study/30_fitting.ipynb #f261a577
-def _finish(result: FitResult, origin: dict[str, Any], refit: bool, run: Run) -> FitResult:
-    "Refit the scored model if that was asked for, and record how the run went."
+# %% ../../nbs/study/30_fitting.ipynb #b21b2ed2
+def _finish(result: FitResult, refit: bool, run: Run) -> FitResult:
+    "Refit the scored model if that was asked for, and note how the training went."
+    notes = result.scores["notes"]
     if refit:
         result = result.refitted(run.stage("refit"))
-        result.scores["notes"].append(
-            "The saved model was refitted on every row; the scores are from before that."
-        )
+        notes.append("The saved model was refitted on every row; the scores are from before that.")
     if run.cut_short:
-        result.scores["notes"].append("Training was stopped by the time limit.")
-    return replace(result, origin=origin)
+        notes.append("Training was stopped by the time limit.")
+    return result
 
-# %% ../../nbs/study/30_fitting.ipynb #44ea1ff1
+# %% ../../nbs/study/30_fitting.ipynb #f261a577
 def fit(
     networks: Any = None,  # A path, DataFrame or graph, a list of them, or a dict by name
     table: Any = None,  # Genotypes and values, or cells: a path, DataFrame or AnnData, or a list
@@ -186,20 +144,21 @@ def fit(
     """
     given, defaults = dict(locals()), fit.__kwdefaults__ or {}
     given = {k: x for k, x in given.items() if k == "table" or x is not defaults.get(k)}
-    options = _options(split, seed, target_kind, refit)
-    _check_model(or_default(model), given)
+    _check_options(given)
+    seed = check_int("seed", seed, high=MAX_SEED_VALUE)
     seconds = None if max_minutes is None else 60 * check_real("max_minutes", max_minutes)
     run = Run(join_ranks(device), verbose, seconds)
     folder = None if out is None or run.ranks.rank else check_folder(out, overwrite, resume=True)
 
     with torch_defaults(run.device):
-        inputs, origin = _read(given, run), describe_origin(given)
-        ready = prepare(inputs, options)
+        inputs, origin = read_study(given, verbose), describe_origin(given)  # 1. Read
+        run.say(*map(reworded, inputs.summary))
+        result = prepare(inputs, split, seed, target_kind, model)  # 2. Split
         with nullcontext() if folder is None else writing(folder, overwrite, resume=True):
-            inputs, ready, unfitted = resume(folder, inputs, options, ready, model, run, overwrite)
-            result = _train(inputs, ready, options, unfitted, run)
-            result = _finish(score(result, _notes(notes, networks)), origin, options.refit, run)
+            result = resume(replace(result, origin=origin), inputs, given, folder, run)
+            result = _train(result, inputs, run, share=0.5 if refit else 1)  # 3. Fit
+            result = _finish(score(result, _notes(notes, networks)), refit, run)  # 4. Score
             if folder is not None:
-                save_result(result, folder, run)
+                save_result(result, folder, run)  # 5. Save
     run.ranks.broadcast(None)  # No rank returns before the files are there
     return Study(result, model, run.device, verbose)

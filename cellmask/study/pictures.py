@@ -40,23 +40,18 @@ def scatters(result: FitResult) -> Iterator[Scatter]:
     "The plots of the test rows, the most telling first."
     table, predicted = result.evaluator, result.scored.mean
     rows = np.flatnonzero((table.part == TEST) & np.isfinite(table.measured).any(1))
-    names = join_names(table.genotypes.take(rows), list(common_names(result).values()))
+    names = join_names(table.genotypes.take(rows), common_names(result.resolver))
     if table.by_profile or table.large:
         x, y = (values[rows] - table.wild_type for values in (table.measured, predicted))
         r = pearson_by_row(x, y)
         order = np.argsort(-r)[: max(np.isfinite(r).sum(), 1)]
-        for rank, k in {
-            "median": order[len(order) // 2],
-            "best": order[0],
-            "worst": order[-1],
-        }.items():
+        ranks = {"median": order[len(order) // 2], "best": order[0], "worst": order[-1]}
+        for rank, k in ranks.items():
             title = f"{names[k]}, the {rank} test profile: r = {r[k]:.2f}"
             yield Scatter(title, "a target's change", list(table.targets), x[k], y[k])
         return
-    values: dict[str, Any] = {"": (table.measured[rows], predicted[rows])}
-    values["Interaction in "] = tuple(
-        table.interactions(x, rows) for x in (table.measured, predicted)
-    )
+    effects = [table.interactions(x, rows) for x in (table.measured, predicted)]
+    values = {"": [table.measured[rows], predicted[rows]], "Interaction in ": effects}
     for j, (target, scale) in enumerate(zip(table.targets, table.scales, strict=True)):
         for what, (x, y) in values.items():
             if np.isfinite(x[:, j]).any() and not (what and scale.kind == "interaction"):

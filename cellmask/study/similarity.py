@@ -6,7 +6,7 @@
 __all__ = ['Similarity']
 
 # %% ../../nbs/study/17_similarity.ipynb #35736f7d
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,13 +16,13 @@ from ..core.genotypes import Genotypes, row_sums
 from ..models.relations import relations_of
 from .fit_result import FitResult
 
-# %% ../../nbs/study/17_similarity.ipynb #6c3d304e
+# %% ../../nbs/study/17_similarity.ipynb #1edd57ae
 class Similarity:
     "Similarities from 0 to 1. `sources` has each network's and annotation's rows, `[N, D]`."
 
     def __init__(self, result: FitResult, target: int) -> None:
         size, self.sources = len(result.connected), dict[str, sp.csr_array]()
-        for relation in [] if result.graph is None else relations_of(result.graph, size):
+        for relation in relations_of(result.graph, size):
             links = relation.strength()
             links = links + sp.diags_array(1.0 * (links.sum(1) > 0))
             self.sources[f"links:{relation.name}"] = sp.csr_array(normalize(links))
@@ -32,17 +32,14 @@ class Similarity:
         self._rows = sp.csr_array(normalize(sp.hstack([*self.sources.values(), unknown]).tocsr()))
         self._columns = self._rows.T.tocsr()
 
-    def of_genes(self, genes: np.ndarray) -> np.ndarray:
+    def of_genes(self, genes: Any) -> np.ndarray:
         "Each of `genes` with every gene, `[len(genes), N]`."
+        genes = np.minimum(genes, self._rows.shape[0] - 1)  # An unknown gene is the blank
         alike = (self._rows[genes] @ self._columns).toarray()
         alike[np.arange(len(genes)), genes] = 1
         return alike
 
-    def among(self, genotypes: Genotypes) -> Callable[[int], np.ndarray]:
-        "A function that gives the similarity of one of the genotypes with each of them."
-        return lambda row: self.of_genotypes(np.array(genotypes[row]), genotypes)
-
-    def of_genotypes(self, genes: np.ndarray, others: Genotypes) -> np.ndarray:
+    def of_genotypes(self, genes: Any, others: Genotypes) -> np.ndarray:
         "One genotype with each of `others`: the mean of each gene's best match among `genes`."
-        best = self.of_genes(genes).max(0)[others.genes]
+        best = self.of_genes(genes).max(0).take(others.genes, mode="clip")
         return row_sums(others, best) / np.maximum(others.counts, len(genes))
