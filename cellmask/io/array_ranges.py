@@ -8,7 +8,7 @@ __all__ = ['range_reader']
 # %% ../../nbs/io/40_array_ranges.ipynb #50bddae6
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -16,35 +16,22 @@ import h5py
 import numpy as np
 
 # %% ../../nbs/io/40_array_ranges.ipynb #27b63c1a
-def _read_slices(array: Any, starts: np.ndarray, stops: np.ndarray, out: np.ndarray) -> None:
-    filled = 0
+def _read_ranges(
+    fill: Callable[[int, int, np.ndarray], None],  # Takes a chunk, a start in it, and the piece
+    length: int,  # Of a chunk
+    starts: np.ndarray,
+    stops: np.ndarray,
+    out: np.ndarray,
+) -> None:
     for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
-        out[filled : filled + stop - start] = array[start:stop]
-        filled += stop - start
+        while start < stop:
+            count = min(stop - start, length - start % length)
+            fill(*divmod(start, length), out[:count])
+            start, out = start + count, out[count:]
 
 # %% ../../nbs/io/40_array_ranges.ipynb #3fd7b714
 def _sliced_chunk(array: Any, number: int) -> np.ndarray:
     return array[number * array.chunks[0] : (number + 1) * array.chunks[0]]
-
-# %% ../../nbs/io/40_array_ranges.ipynb #78c7df98
-def _pieces(
-    length: int, starts: np.ndarray, stops: np.ndarray, out: np.ndarray
-) -> Iterator[tuple[int, int, np.ndarray]]:
-    "The ranges cut where chunks end: a chunk's number, a start within it, and a part of `out`."
-    filled = 0
-    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
-        while start < stop:
-            number, within = divmod(start, length)
-            count = min(stop - start, length - within)
-            yield number, within, out[filled : filled + count]
-            start, filled = start + count, filled + count
-
-# %% ../../nbs/io/40_array_ranges.ipynb #fe90a634
-def _read_chunks(chunk: Callable[[int], np.ndarray], length: int, *ranges: np.ndarray) -> None:
-    "`chunk` gives a chunk of `length` rows by its number."
-    chunk = functools.lru_cache(1)(chunk)
-    for number, within, part in _pieces(length, *ranges):
-        part[:] = chunk(number)[within : within + len(part)]
 
 # %% ../../nbs/io/40_array_ranges.ipynb #0c1bd408
 def _chunk_places(array: Any) -> np.ndarray | None:
@@ -57,14 +44,6 @@ def _chunk_places(array: Any) -> np.ndarray | None:
     array.id.chunk_iter(lambda chunk: found.update({chunk.chunk_offset[0]: chunk.byte_offset}))
     places = np.array([found.get(start, -1) for start in range(0, len(array), array.chunks[0])])
     return places if (places >= 0).all() else None
-
-# %% ../../nbs/io/40_array_ranges.ipynb #59298ebb
-def _read_bytes(array: Any, places: np.ndarray, *ranges: np.ndarray) -> None:
-    descriptor = array.file.id.get_vfd_handle()
-    for number, within, part in _pieces(array.chunks[0], *ranges):
-        start = places[number] + within * part.itemsize
-        if os.preadv(descriptor, [part.data], start) < part.nbytes:
-            raise OSError("it ends in the middle of the matrix")
 
 # %% ../../nbs/io/40_array_ranges.ipynb #a2a56533
 def _decoder(array: Any) -> Callable | None:
@@ -131,11 +110,24 @@ def range_reader(
     once: bool = False,  # For a single read, which would not repay a list of the chunks
 ) -> Callable[[np.ndarray, np.ndarray, np.ndarray], None]:
     "A function of `starts`, `stops` and `out` that fills `out` with those ranges of `array`."
-    if not isinstance(array, h5py.Dataset):
-        return functools.partial(_read_chunks, _chunk_reader(array), array.chunks[0])
-    if array.id.get_create_plist().get_nfilters():  # Compressed, by gzip or by a plugin
-        chunk = functools.partial(_sliced_chunk, array)
-        return functools.partial(_read_chunks, chunk, array.chunks[0])
-    if not once and (places := _chunk_places(array)) is not None:
-        return functools.partial(_read_bytes, array, places)
-    return functools.partial(_read_slices, array)
+    hdf5 = isinstance(array, h5py.Dataset)
+    if not hdf5 or array.id.get_create_plist().get_nfilters():  # Such as gzip
+        decoded = functools.partial(_sliced_chunk, array) if hdf5 else _chunk_reader(array)
+        chunk = functools.lru_cache(1)(decoded)
+
+        def fill(number: int, start: int, piece: np.ndarray) -> None:
+            piece[:] = chunk(number)[start : start + len(piece)]
+    elif not once and (places := _chunk_places(array)) is not None:
+        descriptor = array.file.id.get_vfd_handle()
+
+        def fill(number: int, start: int, piece: np.ndarray) -> None:
+            position = places[number] + start * piece.itemsize
+            if os.preadv(descriptor, [piece.data], position) < piece.nbytes:
+                raise OSError("it ends in the middle of the matrix")
+    else:
+
+        def fill(number: int, start: int, piece: np.ndarray) -> None:
+            piece[:] = array[start : start + len(piece)]
+
+        return functools.partial(_read_ranges, fill, len(array))  # As if it were one chunk
+    return functools.partial(_read_ranges, fill, array.chunks[0])

@@ -8,14 +8,15 @@ __all__ = ['BLOCK_VALUES', 'COUNTS_PER_CELL', 'LARGEST_LOG', 'Block', 'CellMatri
 # %% ../../nbs/io/42_cell_matrix.ipynb #11f42177
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from .stored_matrix import StoredMatrix
+from ..core.sparse import clean_csr
+from .stored_matrix import StoredMatrix, layer_key
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #40a6a98a
 BLOCK_VALUES = 2**20  # Large enough to hide Python's overhead; the work on it takes about 100 MB
@@ -27,16 +28,11 @@ Block = tuple[slice, slice, sp.csr_array]  # Some of the chosen cells, some gene
 # %% ../../nbs/io/42_cell_matrix.ipynb #a709ee11
 def _in_memory(adata: Any, layer: str | None) -> tuple[Any, pd.DataFrame]:
     "The chosen matrix of an AnnData, and the table of its genes."
-    found = {None: (adata, None)} | {name: (adata, name) for name in adata.layers}
-    if adata.raw is not None:
-        found |= {"layers/raw": found.pop("raw")} if "raw" in found else {}
-        found["raw/X" if "layers/raw" in found else "raw"] = adata.raw, None
-    if layer not in found:
-        raise ValueError(f"`layer` must be one of {list(found)}, got {layer!r}")
-    owner, name = found[layer]
-    if (matrix := owner.X if name is None else owner.layers[name]) is None:
-        raise ValueError(f"the AnnData has no `X`; choose a `layer` of {list(found)[1:]}")
-    return matrix, owner.var
+    keys = ["X"] * (adata.isbacked or adata.X is not None) + ["raw/X"] * (adata.raw is not None)
+    key = layer_key("the AnnData", keys + [f"layers/{name}" for name in adata.layers], layer)
+    if key == "raw/X":
+        return adata.raw.X, adata.raw.var
+    return adata.X if key == "X" else adata.layers[key.removeprefix("layers/")], adata.var
 
 # %% ../../nbs/io/42_cell_matrix.ipynb #72e40a87
 class CellMatrix:
@@ -78,29 +74,11 @@ class CellMatrix:
     def _lines(self, lines: np.ndarray) -> Iterator[tuple[slice, sp.csr_array]]:
         "These rows, or columns of a CSC matrix, some at a time."
         step = max(int(BLOCK_VALUES / max(self.line_length, 1)), 1)
-        with ExitStack() as stack:
-            stored = isinstance(self.matrix, StoredMatrix)
-            readers = self.matrix.readers(stack) if stored else None
+        stored = isinstance(self.matrix, StoredMatrix)
+        with self.matrix.reader() if stored else nullcontext(self.matrix.__getitem__) as read:
             for start in range(0, len(lines), step):
                 some = slice(start, start + step)
-                rows, order = np.unique(lines[some], return_inverse=True)
-                found = self.matrix.read(readers, rows) if stored else self.matrix[rows]
-                block = self._checked(found, len(rows))
-                yield some, block if np.array_equal(rows, lines[some]) else block[order]
-
-    def _checked(self, found: Any, rows: int) -> sp.csr_array:
-        "Rows in any form, as float64 with no repeated entry."
-        found = (found.data, found.indices, found.indptr) if sp.issparse(found) else found
-        if not isinstance(found, tuple):
-            return sp.csr_array(np.asarray(found, np.float64))
-        try:
-            shape = rows, self.matrix.shape[1]
-            block = sp.csr_array((found[0].astype(np.float64), *found[1:]), shape)
-            block.check_format(full_check=True)
-        except ValueError as error:
-            raise ValueError(f"{self.name} holds no valid sparse matrix: {error}") from None
-        block.sum_duplicates()
-        return block
+                yield some, clean_csr(self.name, read(lines[some])).astype(np.float64, copy=False)
 
     def blocks(self, cells: np.ndarray) -> Iterator[Block]:
         "The stored values of the cells at these positions. The caller may change them."

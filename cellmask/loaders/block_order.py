@@ -6,13 +6,13 @@
 __all__ = ['Buffers', 'BlockOrder']
 
 # %% ../../nbs/loaders/08_block_order.ipynb #570aa400
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from ..core.checks import check_int
-from .epoch_order import EpochOrder, find_rank, shuffled, uniforms
+from .epoch_order import EpochOrder, shuffled, uniforms
 
 # %% ../../nbs/loaders/08_block_order.ipynb #e0435395
 class Buffers:
@@ -66,11 +66,6 @@ def _cut(spans: list[list[int]], start: int, stop: int) -> list[list[int]]:
     return kept
 
 # %% ../../nbs/loaders/08_block_order.ipynb #4636ad96
-def _share_bounds(rows: int, world_size: int) -> list[int]:
-    "Where each rank's share begins. The first shares are a row longer if need be."
-    return [r * (rows // world_size) + min(r, rows % world_size) for r in range(world_size + 1)]
-
-# %% ../../nbs/loaders/08_block_order.ipynb #6fad36cf
 class BlockOrder(EpochOrder):
     "The buffers that one rank reads in each pass, and how far it has come."
 
@@ -81,54 +76,29 @@ class BlockOrder(EpochOrder):
     ) -> None:
         super().__init__(num_rows, batch_size, **options)
         self.block_size, self.buffer_size = block_size, buffer_size
-        # The spans that the pass began with, where each share begins, and the rows done in each
-        self.progress: tuple[list[list[int]], list[int], int] = [], [0], 0
+        # The spans that the pass began with, and where each rank's share of them begins
+        self.progress: tuple[list[list[int]], list[int]] = [], [0]
 
     def _left(self) -> list[list[int]]:
         "The spans of the list that no rank has yielded."
         if self.position in (0, self.num_rows):
             return _cut([[0, self.num_rows]], self.position, self.num_rows)
-        spans, bounds, done = self.progress
+        spans, bounds = self.progress[:2]
+        origin = self.num_rows - sum(stop - start for start, stop in spans)
+        done = (self.position - origin) // (len(bounds) - 1)  # By each rank
         tails = zip(bounds, [*bounds[1:-1], self.num_rows], strict=False)
         return [span for start, stop in tails for span in _cut(spans, start + done, stop)]
 
-    def run(
-        self,
-        read: Callable[[Iterator, list[int]], Iterable],  # Makes batches from buffers and sizes
-    ) -> Iterator[Any]:
-        "One pass. Only a batch that has been handed over counts as done."
-        this_pass = self._begin()
-        rank, world_size = find_rank(*self.ranks)
-        spans, origin = self._left(), self.position
-        share = self._share(self.num_rows - origin, world_size)
-        bounds = _share_bounds(min(self.num_rows - origin, share * world_size), world_size)
+    def _plan(self, rank: int, world_size: int, share: int) -> Iterator[tuple[np.ndarray, Any]]:
+        each, extra = divmod(min(self.num_rows - self.position, share * world_size), world_size)
+        bounds = [r * each + min(r, extra) for r in range(world_size + 1)]  # The first take `extra`
+        spans = self._left()
+        self.progress = spans, bounds
         mine = _cut(spans, bounds[rank], bounds[rank + 1])
         if bounds[rank + 1] - bounds[rank] < share:  # One row comes twice, to even out the shares
             mine.append([rank % self.num_rows, rank % self.num_rows + 1])
         key = (self._shared_seed(), self.epoch) if self.random else None
-        plan = Buffers(self.num_rows, self.block_size, self.buffer_size, key).plan(mine)
-        sizes = [min(self.batch_size, share - at) for at in range(0, share, self.batch_size)]
-        for step, batch in enumerate(read(plan, sizes), 1):
-            if self.open_pass is this_pass:
-                done = step * self.batch_size
-                self.position = origin + done * world_size if done < share else self.num_rows
-                self.progress = spans, bounds, done
-            yield batch
-        if self.open_pass is this_pass:
-            self.set_epoch(self.epoch + 1)
-
-    def __iter__(self) -> Iterator[np.ndarray]:
-        "The row ids of each batch, with nothing read."
-
-        def read(plan: Iterator, sizes: list[int]) -> Iterator[np.ndarray]:
-            ids = np.empty(0, np.int64)
-            for size in sizes:
-                while len(ids) < size:
-                    ids = np.append(ids, np.take(*next(plan)))
-                yield ids[:size]
-                ids = ids[size:]
-
-        return self.run(read)
+        return Buffers(self.num_rows, self.block_size, self.buffer_size, key).plan(mine)
 
     def _recipe(self) -> dict[str, Any]:
         sizes = {"block_size": self.block_size, "buffer_size": self.buffer_size}
@@ -145,4 +115,4 @@ class BlockOrder(EpochOrder):
         ]
         if sum(stop - start for start, stop in spans) != self.num_rows - position:
             raise ValueError(f"`state` is damaged: left={spans} does not fit position={position}")
-        self.progress = spans, [0, self.num_rows], 0
+        self.progress = spans, [0, self.num_rows]

@@ -14,10 +14,10 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from ..core.checks import check_choice, check_int
+from ..core.versions import Versioned
 from .graphs import as_graph, graph_list
 from .link_tasks import LinkTask, LinkTasks
 from .shared_counts import SharedCounts
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/19_data_generator.ipynb #f38cce65
 def _check_args(args: Any) -> None:

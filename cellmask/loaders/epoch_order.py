@@ -7,7 +7,7 @@ __all__ = ['shuffled', 'uniforms', 'find_rank', 'EpochOrder']
 
 # %% ../../nbs/loaders/05_epoch_order.ipynb #498ca180
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,8 @@ import torch.distributed as dist
 
 from ..core.checks import check_int
 from ..core.kernels import cpu_kernel
-from ..core.versions import check_version
+from ..core.versions import Versioned, check_version
 from .sparse_inputs import as_array, cast
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/05_epoch_order.ipynb #8bcd15c3
 @cpu_kernel
@@ -74,6 +73,17 @@ def find_rank(rank: int | None, world_size: int | None) -> tuple[int, int]:
         rank = dist.get_rank() if size > 1 else 0
     return check_int("rank", rank, 0, size - 1), size
 
+# %% ../../nbs/loaders/05_epoch_order.ipynb #c856115a
+def _row_ids(plan: Iterator, sizes: list[int]) -> Iterator[np.ndarray]:
+    "The plan's rows, cut into batches of these sizes."
+    ids = np.empty(0, np.int64)
+    for size in sizes:
+        while len(ids) < size:
+            rows, order = next(plan)
+            ids = np.append(ids, rows[order]) if len(ids) else rows[order]
+        yield ids[:size]
+        ids = ids[size:]
+
 # %% ../../nbs/loaders/05_epoch_order.ipynb #4d0717ee
 def _check_keys(state: Mapping[str, Any], keys: Iterable[str]) -> None:
     if missing := set(keys) - state.keys():
@@ -127,32 +137,38 @@ class EpochOrder(Versioned):
     def __len__(self) -> int:
         return -(-self._share(self.num_rows, find_rank(*self.ranks)[1]) // self.batch_size)
 
-    def _begin(self) -> object:
+    def _plan(self, rank: int, world_size: int, share: int) -> Iterator[tuple[np.ndarray, Any]]:
+        "This rank's `share` of the rows that are left."
+        if self.random:
+            rows = _draw_rows(self.num_rows, self.weights, self._shared_seed(), self.epoch)
+        else:
+            rows = np.arange(self.num_rows, dtype=np.int64)
+        if world_size > 1:
+            yield rows, (self.position + rank + world_size * np.arange(share)) % self.num_rows
+        else:
+            yield rows, slice(self.position, self.position + share)
+
+    def run(
+        self,
+        read: Callable[[Iterator, list[int]], Iterable],  # Makes batches from a plan and sizes
+    ) -> Iterator[Any]:
+        "One pass. Only a batch that has been handed over counts as done."
         if self.open_pass is not None:  # The last pass was left early
             self.set_epoch(self.epoch + 1)
-        self.open_pass = object()
-        return self.open_pass
-
-    def __iter__(self) -> Iterator[np.ndarray]:
-        this_pass = self._begin()
+        this_pass = self.open_pass = object()
         rank, world_size = find_rank(*self.ranks)
-        if self.random:
-            order = _draw_rows(self.num_rows, self.weights, self._shared_seed(), self.epoch)
-        else:
-            order = np.arange(self.num_rows, dtype=np.int64)
-        origin = self.position
-        share = self._share(self.num_rows - origin, world_size)
-        if world_size > 1:
-            order = order.take(origin + rank + world_size * np.arange(share), mode="wrap")
-        else:
-            order = order[origin : origin + share]
-        for start in range(0, share, self.batch_size):
-            stop = start + self.batch_size
+        origin, share = self.position, self._share(self.num_rows - self.position, world_size)
+        sizes = [min(self.batch_size, share - at) for at in range(0, share, self.batch_size)]
+        for step, batch in enumerate(read(self._plan(rank, world_size, share), sizes), 1):
             if self.open_pass is this_pass:
-                self.position = origin + stop * world_size if stop < share else self.num_rows
-            yield order[start:stop]
+                done = step * self.batch_size
+                self.position = origin + done * world_size if done < share else self.num_rows
+            yield batch
         if self.open_pass is this_pass:
             self.set_epoch(self.epoch + 1)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return self.run(_row_ids)
 
     def set_epoch(self, epoch: int) -> None:
         "Make the next pass this epoch. A position just loaded for the same epoch is kept."

@@ -54,7 +54,7 @@ class Graph:
     def edge_index(self) -> Tensor:
         "The distinct edges, long `[2, E]`."
         ranks = torch.arange(self.index.num_edges, device="cpu")
-        return self.index.pairs.decode(self.index.edges_(ranks))
+        return self.index.pairs.decode(self.index.edges(ranks))
 
     def __reduce__(self) -> tuple:
         # A pickle holds the plain edges, so it does not depend on how they are indexed.

@@ -13,8 +13,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..core.versions import Versioned
 from .link_tasks import LinkTask
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #882c253b
 def _labelled(positives: Tensor, negatives: Tensor) -> tuple[Tensor, Tensor]:
@@ -77,29 +77,20 @@ class LinkBatch(Versioned):
         return f"LinkBatch({', '.join(shapes)})"
 
 # %% ../../nbs/loaders/18_link_batches.ipynb #df482e36
-def _features(key: str, parts: list[LinkTask]) -> list[Tensor]:
-    "One feature of every graph, or of none. Among weighted graphs, the others' edges weigh 1."
-    features = [getattr(part, key) for part in parts]
-    if (some := next((rows for rows in features if rows is not None), None)) is None:
-        return []
-    kinds = []
-    for i, part in enumerate(parts):
-        if features[i] is None and key == "edge_weight":
-            features[i] = some.new_ones(part.support_pos.shape[1])
-        x = features[i]
-        kinds.append("none" if x is None else f"{x.dtype} rows of {list(x.shape[1:])}")
-        if kinds[i] != kinds[0]:
+def _joined(key: str, parts: list[LinkTask]) -> Tensor | None:
+    "One feature of all the graphs, or `None`. An edge feature is in the order of `edge_index`."
+    given = [rows for part in parts if (rows := getattr(part, key)) is not None]
+    pieces, kinds = [], []
+    for part in parts if given else []:
+        rows = getattr(part, key)
+        if rows is None and key == "edge_weight":  # Among weighted graphs, such edges weigh 1
+            rows = given[0].new_ones(part.support_pos.shape[1])
+        kinds.append("none" if rows is None else f"{rows.dtype} rows of {list(rows.shape[1:])}")
+        if kinds[-1] != kinds[0]:
             raise ValueError(
                 f"graphs in one batch must have the same kind of `{key}`, got {kinds[0]} for "
-                f"graph {parts[0].support_graph} and {kinds[i]} for graph {part.support_graph}"
+                f"graph {parts[0].support_graph} and {kinds[-1]} for graph {part.support_graph}"
             )
-    return features
-
-# %% ../../nbs/loaders/18_link_batches.ipynb #73da2083
-def _joined(key: str, parts: list[LinkTask]) -> Tensor | None:
-    "A feature of the batch. One of the edges is in the order of `edge_index`."
-    pieces = []
-    for part, rows in zip(parts, _features(key, parts), strict=False):
         pieces.append(rows)
         if key != "x" and not part.directed:
             pieces.append((part.reverse or {}).get(key, rows))

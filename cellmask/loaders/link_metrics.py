@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import check_int
-from .sparse_inputs import as_array, check_numbers
+from ..core.sparse import check_numbers
+from .sparse_inputs import as_array
 
 # %% ../../nbs/loaders/20_link_metrics.ipynb #5dfa0afd
 def _scores(name: str, values: Any) -> np.ndarray:

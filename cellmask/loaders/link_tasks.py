@@ -18,11 +18,11 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from ..core.checks import check_int, check_real
+from ..core.versions import Versioned
 from .distinct import draw_distinct
 from .graphs import Graph, as_graph, graph_list
 from .pairs import MAX_COUNT, EdgeSet
 from .shared_counts import SharedCounts
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/17_link_tasks.ipynb #846ee7b7
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,8 +87,7 @@ def _draw_sets(
 ) -> tuple[list[Tensor], Tensor]:  # The four sets, each long `[2, k]`; the support edges' ranks
     a, b, c, d = counts
     ranks = draw_distinct(index.num_edges, a + c, seeds[0])
-    support_ranks = torch.from_numpy(ranks.numpy()[:a].copy())
-    positives = index.edges_(ranks)
+    positives = index.edges(ranks)
     negatives = index.non_edges_(draw_distinct(index.num_non_edges, b + d, seeds[1]))
     support_neg, query_neg = negatives[:b], negatives[b:]
     if strict:
@@ -97,7 +96,7 @@ def _draw_sets(
         taken = np.isin(negatives.numpy(), support_neg.numpy(), assume_unique=True, kind="sort")
         query_neg = negatives[torch.from_numpy(~taken)][:d]  # At most `b` of the `b + d` are taken
     sets = (positives[:a], support_neg, positives[a:], query_neg)
-    return [index.pairs.decode(keys) for keys in sets], support_ranks
+    return [index.pairs.decode(keys) for keys in sets], ranks[:a]
 
 # %% ../../nbs/loaders/17_link_tasks.ipynb #937633cf
 @functools.cache

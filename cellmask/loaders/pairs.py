@@ -149,12 +149,6 @@ def _skip_edges(ranks: np.ndarray, gaps: np.ndarray, guide: np.ndarray, shift: i
         ranks[i] = key
 
 # %% ../../nbs/loaders/11_pairs.ipynb #90f2218e
-@cpu_kernel
-def _pick_edges(ranks: np.ndarray, gaps: np.ndarray) -> None:
-    for i in range(len(ranks)):
-        ranks[i] += gaps[np.uint64(ranks[i])]
-
-# %% ../../nbs/loaders/11_pairs.ipynb #bb1c11b7
 class EdgeSet:
     "A graph's edges and its non-edges, each found by rank."
 
@@ -175,12 +169,9 @@ class EdgeSet:
             )
             self._guide = counts.cumsum_(0).to(index_dtype(len(keys))).numpy()
 
-    def edges_(self, ranks: Tensor) -> Tensor:
-        "Turn ranks among the edges into keys, in place."
-        if not use_kernel(ranks):
-            return ranks.add_(self._gaps[ranks])
-        _pick_edges(ranks.numpy(), self._gaps.numpy())
-        return ranks
+    def edges(self, ranks: Tensor) -> Tensor:
+        "The keys of the edges that have these ranks."
+        return self._gaps.index_select(0, ranks).add_(ranks)
 
     def non_edges_(self, ranks: Tensor) -> Tensor:
         "Turn ranks among the non-edges into keys, in place."

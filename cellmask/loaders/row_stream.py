@@ -7,9 +7,9 @@ __all__ = ['MEMORY', 'MOST_BLOCKS', 'FEWEST_BLOCKS', 'RowStream']
 
 # %% ../../nbs/loaders/09_row_stream.ipynb #4b9c7782
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,17 +17,17 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 import torch
-from torch import Tensor
 
 from ..core.checks import check_int
 from ..core.kernels import cpu_kernel
-from .sparse_inputs import as_csr, cast
-from .sparse_labels import column_names, read_labels
+from ..core.sparse import clean_csr
+from ..core.versions import Versioned
+from ..io.stored_matrix import StoredMatrix
+from .sparse_inputs import cast
+from .sparse_labels import check_columns, column_names, obs_columns, read_labels
 from .sparse_rows import SparseRows
-from .stored_rows import StoredRows
-from .stored_state import Versioned
 
-# %% ../../nbs/loaders/09_row_stream.ipynb #03e97944
+# %% ../../nbs/loaders/09_row_stream.ipynb #71ed6542
 @cpu_kernel
 def _is_clean(values: np.ndarray, columns: np.ndarray, ptr: np.ndarray, width: int) -> bool:
     "Whether no value is 0, and each row's columns ascend and lie in range."
@@ -43,25 +43,16 @@ def _is_clean(values: np.ndarray, columns: np.ndarray, ptr: np.ndarray, width: i
                 faults += later[j] <= line[j]
     return faults == 0
 
-# %% ../../nbs/loaders/09_row_stream.ipynb #ccf98c77
-def _clean_rows(found: Any, width: int, dtype: torch.dtype) -> tuple[Tensor, Tensor, Tensor]:
-    "What `StoredRows.read` gave, as `ptr`, columns and values."
-    sparse = isinstance(found, tuple)
-    if not sparse or found[0].dtype.char in "eg" or not _is_clean(*found, width):
-        if sparse:
-            values = found[0].astype(np.float32) if found[0].dtype.char == "e" else found[0]
-            found = sp.csr_array((values, *found[1:]), shape=(len(found[2]) - 1, width))
-        csr = as_csr(found)
-        found = csr.data, csr.indices, csr.indptr
-    values, columns, ptr = found
-    if columns.dtype not in (np.int32, np.int64):
-        columns = columns.astype(np.int32 if width <= 2**31 else np.int64)
-    ready = f"torch.{values.dtype}" == str(dtype)
-    tensor = torch.from_numpy(values) if ready else cast("mat", values, dtype)
-    return torch.from_numpy(ptr.astype(np.int64, copy=False)), torch.from_numpy(columns), tensor
-
-# %% ../../nbs/loaders/09_row_stream.ipynb #850ebbee
-def _check_same_columns(files: list[StoredRows]) -> None:
+# %% ../../nbs/loaders/09_row_stream.ipynb #03e97944
+def _check_files(files: list[StoredMatrix]) -> None:
+    for file in files:
+        if file.by_columns:
+            name = file.key.removeprefix("layers/")
+            matrix = file.key.replace("/", ".") if name == file.key else f"layers[{name!r}]"
+            raise ValueError(
+                f"`{matrix}` of {file.path} is stored by columns (CSC), so each row is spread all "
+                f"over it; save it as `adata.{matrix}.tocsr()`, or load it into memory"
+            )
     first, *others = files
     genes: Any = first.table("var").index if others else None
     for file in others:
@@ -73,19 +64,13 @@ def _check_same_columns(files: list[StoredRows]) -> None:
             at = differ.argmax()
             raise ValueError(f"{rule} {genes[at]!r} where {file.path} has {theirs[at]!r}")
 
-# %% ../../nbs/loaders/09_row_stream.ipynb #c18135af
-class _Memory:
-    "Hands out arrays from one stretch of memory, or new ones once that is full."
-
-    def __init__(self, size: int) -> None:
-        self.bytes, self.used = np.empty(size, np.uint8), 0
-
-    def empty(self, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
-        start, size = -(-self.used // 64) * 64, math.prod(shape) * dtype.itemsize
-        if start + size > len(self.bytes):
-            return np.empty(shape, dtype)
-        self.used = start + size
-        return np.ndarray(shape, dtype, self.bytes, start)
+# %% ../../nbs/loaders/09_row_stream.ipynb #e91ad0bf
+def _obs(source: Any, file: StoredMatrix, names: list[str], numbers_too: bool) -> pd.DataFrame:
+    "These columns of `obs`. From a path, no other column is read."
+    if hasattr(source, "obs"):
+        return obs_columns(source, names, numbers_too)
+    check_columns(names, file.columns())
+    return file.table("obs", names.__contains__)
 
 # %% ../../nbs/loaders/09_row_stream.ipynb #3a91c745
 MEMORY, MOST_BLOCKS, FEWEST_BLOCKS = 48e6, 256, 32
@@ -111,15 +96,15 @@ class RowStream(Versioned):
         if not sources:
             raise ValueError("`mat` must hold at least one file, got an empty list")
         cast("mat", np.empty(0), dtype)  # Refuse a wrong dtype now
-        self.files = [StoredRows(source, layer) for source in sources]
-        _check_same_columns(self.files)
+        self.files = [StoredMatrix(source, layer) for source in sources]
+        _check_files(self.files)
         self.offsets = np.cumsum([0, *(file.shape[0] for file in self.files)])
         self.dim = int(self.offsets[-1]), self.files[0].shape[1]
         self.dtype, self.device = dtype, torch.device(device)
         whole = None
         if names := column_names(label):
-            pairs = zip(self.files, sources, strict=True)
-            tables = [file.obs(source, names, classes is True) for file, source in pairs]
+            pairs = zip(sources, self.files, strict=True)
+            tables = [_obs(source, file, names, classes is True) for source, file in pairs]
             whole = SimpleNamespace(obs=pd.concat(tables, ignore_index=True))
         self.label, self.classes = read_labels(whole, label, self.dim, label_dtype, classes)
 
@@ -146,47 +131,34 @@ class RowStream(Versioned):
             total += file.shape[0] * file.row_length * entry
         return total / max(len(self), 1) + _ROW_BYTES
 
-    def _read_file(
-        self, file: StoredRows, readers: list, rows: np.ndarray, memory: _Memory
-    ) -> SparseRows:
-        order = None
-        if file.picked is not None:
-            rows, order = np.unique(file.picked[rows], return_inverse=True)
-        try:
-            parts = _clean_rows(file.read(readers, rows, memory.empty), self.dim[1], self.dtype)
-        except ValueError as error:
-            raise ValueError(str(error).replace("`mat`", str(file.path))) from error
-        buffer = SparseRows.wrap(*parts, None, self.dim[1], self.device)
-        if order is None or np.array_equal(order, np.arange(len(order))):
-            return buffer
-        return buffer.select(order)
+    def _read(self, kept_open: list[Callable], rows: np.ndarray) -> sp.csr_array:
+        "These ascending rows of the joined files, checked."
+        parts = []
+        for i, ids in enumerate(np.split(rows, np.searchsorted(rows, self.offsets[1:-1]))):
+            if not len(ids):
+                continue
+            file, ids = self.files[i], ids - self.offsets[i]
+            with nullcontext(kept_open[i]) if i < len(kept_open) else file.reader(True) as read:
+                found = read(ids if file.picked is None else file.picked[ids])
+            quick = sp.issparse(found) and found.dtype != np.longdouble  # Numba lacks that type
+            clean = quick and _is_clean(found.data, found.indices, found.indptr, self.dim[1])
+            parts.append(found if clean else clean_csr(str(file.path), found))
+        return parts[0] if len(parts) == 1 else sp.vstack(parts)
 
-    def _buffers(self, plan: Iterator) -> Generator[tuple[SparseRows, np.ndarray], None, None]:
-        with ExitStack() as kept:
-            opened: dict[int, Any] = {}
+    def _for_gather(self, csr: sp.csr_array, rows: np.ndarray) -> SparseRows:
+        "What was read for these rows, in the wanted dtype and with their labels."
+        ptr, columns = torch.from_numpy(csr.indptr), torch.from_numpy(csr.indices)
+        values = cast("mat", csr.data, self.dtype, copy=False)
+        label = None if self.label is None else self.label[torch.from_numpy(rows)]
+        return SparseRows(ptr, columns, values, label, csr.shape, self.device)
 
-            def read(i: int, rows: np.ndarray, memory: _Memory) -> SparseRows:
-                file = self.files[i]
-                if i not in opened and len(opened) < _MOST_OPEN:
-                    opened[i] = file.readers(kept)
-                with ExitStack() as brief:
-                    readers = opened[i] if i in opened else file.readers(brief, once=True)
-                    return self._read_file(file, readers, rows, memory)
-
-            def load(rows: np.ndarray, memory: _Memory) -> SparseRows:
-                memory.used = 0
-                shares = enumerate(np.split(rows, np.searchsorted(rows, self.offsets[1:-1])))
-                parts = [read(i, ids - self.offsets[i], memory) for i, ids in shares if len(ids)]
-                buffer = parts[0] if len(parts) == 1 else SparseRows.join(parts)
-                buffer.label = None if self.label is None else self.label[torch.from_numpy(rows)]
-                return buffer
-
-            memories: list[_Memory] = []
+    def _buffers(self, plan: Iterator) -> Generator[tuple, None, None]:
+        "Each buffer's rows and their order, and its matrix both as read and ready to gather from."
+        with ExitStack() as stack:
+            kept_open = [stack.enter_context(file.reader()) for file in self.files[:_MOST_OPEN]]
             for rows, order in plan:
-                if len(memories) < 2:  # With room to spare, which costs nothing until it is used
-                    memories.append(_Memory(int(1.5 * len(rows) * self._row_bytes())))
-                yield load(rows, memories[-1]), order
-                memories.reverse()
+                csr = self._read(kept_open, rows)
+                yield rows, order, csr, self._for_gather(csr, rows)
 
     def batches(
         self,
@@ -197,19 +169,21 @@ class RowStream(Versioned):
         "Yield the batches, while a thread reads the next buffer."
         with closing(self._buffers(plan)) as buffers, ThreadPoolExecutor(1) as reader:
             ahead: Any = reader.submit(next, buffers, None)
-            buffer: Any
-            buffer, order = None, np.empty(0, np.int64)
+            rows: Any = np.empty(0, np.int64)
+            order = csr = buffer = rows  # Nothing is left, until the first buffer comes
             for size in sizes:
-                parts = []  # A batch may begin in one buffer and end in another
+                parts, ids = [], []  # A batch may begin in one buffer and end in another
                 while size > len(order):
                     if len(order):
-                        parts.append(buffer.select(order))
+                        parts.append(csr[order])
+                        ids.append(rows[order])
                         size -= len(order)
-                    buffer, order = ahead.result()
+                    rows, order, csr, buffer = ahead.result()
                     ahead = reader.submit(next, buffers, None)
-                rows, order = order[:size], order[size:]
+                taken, order = order[:size], order[size:]
                 if parts:
-                    parts = [SparseRows.join([*parts, buffer.select(rows)])]
-                    yield parts[0].batch(np.arange(parts[0].shape[0]), output)
+                    matrix = sp.vstack([*parts, csr[taken]])
+                    joined = self._for_gather(matrix, np.concatenate([*ids, rows[taken]]))
+                    yield joined.batch(np.arange(matrix.shape[0]), output)
                 else:
-                    yield buffer.batch(rows, output)
+                    yield buffer.batch(taken, output)

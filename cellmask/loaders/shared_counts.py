@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch.utils.data import get_worker_info
 
-from .stored_state import Versioned
+from ..core.versions import Versioned
 
 # %% ../../nbs/loaders/16_shared_counts.ipynb #d8c788cc
 class SharedCounts(Versioned):

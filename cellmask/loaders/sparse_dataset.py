@@ -16,9 +16,11 @@ from torch import Tensor
 from torch.utils.data import Dataset
 from torch.utils.data._utils.collate import collate, default_collate_fn_map
 
-from ..core.csr import host_ids
+from ..core.csr import host_ids, index_dtype
+from ..core.versions import Versioned
+from .sparse_inputs import as_csr, cast
+from .sparse_labels import read_labels
 from .sparse_rows import SparseRows
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/04_sparse_dataset.ipynb #efbfcdec
 class _FirstSample(tuple):
@@ -49,6 +51,12 @@ def _split_batch(X: Tensor, y: Tensor) -> list[tuple]:
         first.batch, first.others = (X, y), samples[1:]
     return samples
 
+# %% ../../nbs/loaders/04_sparse_dataset.ipynb #91b9f7cb
+def _column_dtype(num_columns: int) -> torch.dtype:
+    if num_columns <= 2**15:
+        return torch.uint8 if num_columns <= 2**8 else torch.int16
+    return index_dtype(num_columns - 1)
+
 # %% ../../nbs/loaders/04_sparse_dataset.ipynb #7a6dc2fe
 class SparseDataset(Versioned, Dataset):
     "Item `i` is row `i` of a sparse matrix, made dense, and its label."
@@ -64,9 +72,14 @@ class SparseDataset(Versioned, Dataset):
         classes: Any = None,  # The labels are classes: their list, lists by column, or True
         keep_on_host: bool = False,  # Leave the matrix on the host, and send each batch's non-zeros
     ) -> None:
-        device = torch.device(device)
-        home = torch.device("cpu") if keep_on_host else device
-        self._matrix = SparseRows(mat_csc, label, dtype, label_dtype, home, device, classes)
+        csr, home = as_csr(mat_csc), torch.device("cpu" if keep_on_host else device)
+        shape = int(csr.shape[0]), int(csr.shape[1])
+        ptr = torch.tensor(csr.indptr, dtype=index_dtype(csr.nnz), device="cpu")
+        columns = torch.tensor(csr.indices, dtype=_column_dtype(shape[1]), device=home)
+        values = cast("mat", csr.data, dtype).to(home)
+        label, classes = read_labels(mat_csc, label, shape, label_dtype, classes)
+        label = None if label is None else label.to(home)
+        self._matrix = SparseRows(ptr, columns, values, label, shape, torch.device(device), classes)
 
     @property
     def device(self) -> torch.device:

@@ -13,16 +13,16 @@ from typing import Any, Literal
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils.data import Subset
+from torch.utils.data import Dataset, Subset
 
 from ..core.checks import check_choice, check_int
 from ..core.csr import host_ids
+from ..core.versions import Versioned
 from .batch_memory import check_fits
 from .block_order import BlockOrder
 from .epoch_order import EpochOrder
 from .row_stream import RowStream
 from .sparse_dataset import SparseDataset
-from .stored_state import Versioned
 
 # %% ../../nbs/loaders/06_sparse_loader.ipynb #7094e5c6
 def _unwrap(dataset: Any) -> tuple[SparseDataset, np.ndarray | None]:
@@ -43,17 +43,6 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 # %% ../../nbs/loaders/06_sparse_loader.ipynb #7f21e135
-def _in_memory(mat: Any, storage: dict[str, Any]) -> Any:
-    "`mat` as a dataset in memory."
-    if not isinstance(mat, torch.utils.data.Dataset):
-        home = mat.device if isinstance(mat, Tensor) else "cpu"
-        options: dict[str, Any] = {"label": None, "device": home} | storage
-        return SparseDataset(mat, **options)
-    if storage:
-        raise ValueError(f"`mat` is a dataset, which has its own `{next(iter(storage))}`")
-    return mat
-
-# %% ../../nbs/loaders/06_sparse_loader.ipynb #95b08c32
 class SparseLoader(Versioned):
     "Yield `(X, y)` batches of a sparse matrix's rows, or `X` alone without labels."
 
@@ -102,7 +91,12 @@ class SparseLoader(Versioned):
         else:
             if stray := _given(block_size=block_size, buffer_size=buffer_size, layer=layer):
                 raise ValueError(f"`{next(iter(stray))}` needs `stream=True`")
-            mat = _in_memory(mat, storage | _given(keep_on_host=keep_on_host or None))
+            storage |= _given(keep_on_host=keep_on_host or None)
+            if not isinstance(mat, Dataset):
+                home = mat.device if isinstance(mat, Tensor) else "cpu"
+                mat = SparseDataset(mat, **_given(device=home) | storage | {"label": label})
+            elif storage:
+                raise ValueError(f"`mat` is a dataset, which has its own `{next(iter(storage))}`")
             self._source, self._rows = _unwrap(mat)
             dtype = self._source._matrix.values.dtype
             self.batch_sampler = EpochOrder(len(mat), batch_size, **order)

@@ -8,70 +8,29 @@ __all__ = ['Bags', 'SparseRows']
 # %% ../../nbs/loaders/03_sparse_rows.ipynb #81b6319d
 import functools
 import warnings
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ..core.csr import expand_ranges, index_dtype
+from ..core.csr import expand_ranges
 from ..core.kernels import cpu_kernel, use_kernel
 from ..core.transfer import send
-from .batch_memory import check_fits, host_matrix
-from .sparse_inputs import as_csr, cast
-from .sparse_labels import read_labels
-from .stored_state import Versioned
+from ..core.versions import Versioned
+from .batch_memory import aligned_zeros, check_fits
 
 # %% ../../nbs/loaders/03_sparse_rows.ipynb #2b281019
-def _column_dtype(num_columns: int) -> torch.dtype:
-    if num_columns <= 2**15:
-        return torch.uint8 if num_columns <= 2**8 else torch.int16
-    return index_dtype(num_columns - 1)
-
-# %% ../../nbs/loaders/03_sparse_rows.ipynb #180db12a
-def _prefetch(array: np.ndarray, index: int) -> None:
-    "In a kernel, start loading `array[index]` into the cache. Any index is safe."
-
-# %% ../../nbs/loaders/03_sparse_rows.ipynb #05eb2d22
-@type_callable(_prefetch)
-def _type_prefetch(context: Any) -> Any:
-    return lambda array, index: types.void
-
-# %% ../../nbs/loaders/03_sparse_rows.ipynb #231cd2c7
-@lower_builtin(_prefetch, types.Array, types.Integer)
-def _compile_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
-    arguments = [address, *map(cgutils.int32_t, (0, 3, 1))]  # To read, into all levels, as data
-    kind = cgutils.ir.FunctionType(cgutils.ir.VoidType(), [each.type for each in arguments])
-    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), arguments)
-    return context.get_dummy_value()
-
-# %% ../../nbs/loaders/03_sparse_rows.ipynb #044cb0d5
 @cpu_kernel
 def _scatter_rows(
-    ptr: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    out: np.ndarray,
-    is_zero: bool,
+    ptr: np.ndarray, columns: np.ndarray, values: np.ndarray, rows: np.ndarray, out: np.ndarray
 ) -> None:
-    for row in rows:
-        _prefetch(ptr, row)
+    starts, stops = ptr[rows], ptr[rows + 1]
     for i in range(len(rows)):
-        soon = rows[min(i + 4, len(rows) - 1)]
-        for end in (ptr[soon], ptr[soon + 1]):
-            _prefetch(columns, end)
-            _prefetch(values, end)
         line = out[i]
-        if not is_zero:
-            line[:] = 0
-        for j in range(np.uint64(ptr[rows[i]]), np.uint64(ptr[rows[i] + 1])):
+        for j in range(np.uint64(starts[i]), np.uint64(stops[i])):
             line[np.uint64(columns[j])] = values[j]
 
 # %% ../../nbs/loaders/03_sparse_rows.ipynb #65e9ee3d
@@ -81,7 +40,6 @@ def _copy_ranges(
 ) -> None:
     filled = 0
     for i in range(len(starts)):
-        _prefetch(source, starts[min(i + 8, len(starts) - 1)])
         line, place = source[starts[i] :], out[filled:]
         for j in range(counts[i]):
             place[j] = line[j]
@@ -111,62 +69,33 @@ def _spend_beta_warning() -> None:
         warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
         torch.zeros(1, 1, device="cpu").to_sparse_csr()
 
+# %% ../../nbs/loaders/03_sparse_rows.ipynb #838a9f0b
+def _as_output(output: str, counts: Tensor, columns: Tensor, values: Tensor, width: int) -> Any:
+    "A batch's non-zeros in the wanted form. `counts` says how many each row has."
+    shape = len(counts), width
+    if output == "bags":
+        return Bags(columns, counts.cumsum(0) - counts, values)
+    if output == "dense":
+        owner = torch.repeat_interleave(counts, output_size=len(columns))
+        return values.new_zeros(shape).index_put_((owner, columns), values)
+    _spend_beta_warning()
+    ptr = pad(counts.cumsum(0), (1, 0))
+    return torch.sparse_csr_tensor(
+        ptr, columns, values, shape, device=values.device, check_invariants=False
+    )
+
 # %% ../../nbs/loaders/03_sparse_rows.ipynb #13636050
+@dataclass(eq=False, repr=False)
 class SparseRows(Versioned):
-    "A private copy of a matrix in CSR and its labels, from which batches of rows are gathered."
+    "A clean CSR matrix and its labels, from which batches of rows are gathered."
 
-    def __init__(
-        self,
-        mat: Any,  # Anything that `as_csr` takes
-        label: Any,  # Anything that `read_labels` takes, or `None`
-        dtype: torch.dtype,  # Of the values
-        label_dtype: torch.dtype | None,
-        home: torch.device,  # Where the non-zeros and labels are kept
-        device: torch.device,  # Where batches are made
-        classes: Any = None,
-    ) -> None:
-        csr = as_csr(mat)
-        self.shape, self.device = (int(csr.shape[0]), int(csr.shape[1])), device
-        self.values = cast("mat", csr.data, dtype).to(home)
-        self.columns = torch.tensor(csr.indices, dtype=_column_dtype(self.shape[1]), device=home)
-        self.ptr = torch.tensor(csr.indptr, dtype=index_dtype(csr.nnz), device="cpu")
-        label, self.classes = read_labels(mat, label, self.shape, label_dtype, classes)
-        self.label: Tensor | None = None if label is None else label.to(home)
-
-    @classmethod
-    def wrap(
-        cls,
-        ptr: Tensor,
-        columns: Tensor,
-        values: Tensor,
-        label: Tensor | None,
-        width: int,
-        device: torch.device,
-    ) -> "SparseRows":
-        "Clean CSR on the host, with no check and no copy."
-        rows = cls.__new__(cls)
-        rows.ptr, rows.columns, rows.values, rows.label = ptr, columns, values, label
-        rows.shape, rows.device, rows.classes = (len(ptr) - 1, width), device, None
-        return rows
-
-    @classmethod
-    def join(cls, parts: "list[SparseRows]") -> "SparseRows":
-        "Matrices on the host, one below the other."
-
-        def joined(tensors: list[Any]) -> Tensor:  # By NumPy, which wakes no threads
-            arrays = [_to_numpy(tensor) for tensor in tensors]
-            return _from_numpy(np.concatenate(arrays), tensors[0].dtype)
-
-        ptr = pad(joined([part.ptr.diff() for part in parts]).cumsum(0), (1, 0))
-        columns, values = joined([p.columns for p in parts]), joined([p.values for p in parts])
-        label = None if parts[0].label is None else joined([part.label for part in parts])
-        return cls.wrap(ptr, columns, values, label, parts[0].shape[1], parts[0].device)
-
-    def select(self, rows: np.ndarray) -> "SparseRows":
-        "A copy of some rows of a matrix on the host."
-        counts, columns, values, label = self._gather(rows, wide=False)
-        ptr = pad(counts.cumsum(0), (1, 0))
-        return self.wrap(ptr, columns, values, label, self.shape[1], self.device)
+    ptr: Tensor  # On the host, `[N + 1]`
+    columns: Tensor  # These, the values and the labels are on the host or on `device`
+    values: Tensor
+    label: Tensor | None  # `[N, ...]`
+    shape: tuple[int, int]
+    device: torch.device  # Where batches are made
+    classes: Any = None  # The names of the labels' classes
 
     @functools.cached_property
     def _arrays(self) -> list[np.ndarray]:
@@ -178,14 +107,20 @@ class SparseRows(Versioned):
         vars(self).pop("_arrays", None)  # Spawning a worker moves the tensors from under the views
         return super().__getstate__()
 
-    def _gather(self, rows: np.ndarray, wide: bool) -> tuple[Tensor, Tensor, Tensor, Any]:
-        "Each row's count, the columns (long if `wide`), the values and the labels, where they are."
+    def _host_labels(self, rows: np.ndarray) -> Tensor | None:
+        if self.label is None:
+            return None
+        return _from_numpy(self._arrays[3].take(rows, 0), self.label.dtype)
+
+    def _gather(self, rows: np.ndarray) -> tuple[Tensor, Tensor, Tensor, Any]:
+        "Each row's number of non-zeros, then their columns and values, then the labels."
         ptr = self.ptr.numpy()
         ranges = np.array([ptr[rows], ptr[rows + 1] - ptr[rows], rows], np.int64)
         total = int(ranges[1].sum())
         if self._arrays and use_kernel():
             _, stored_columns, stored_values, *_ = self._arrays
-            ids = np.empty(total, np.int64 if wide else stored_columns.dtype)
+            travels = self.device.type != "cpu"  # Then the columns stay narrow until they arrive
+            ids = np.empty(total, stored_columns.dtype if travels else np.int64)
             numbers = np.empty(total, stored_values.dtype)
             _copy_ranges(stored_columns, ranges[0], ranges[1], ids)
             _copy_ranges(stored_values, ranges[0], ranges[1], numbers)
@@ -197,37 +132,6 @@ class SparseRows(Versioned):
         columns, values = (part.index_select(0, places) for part in (self.columns, self.values))
         return counts, columns, values, label
 
-    def _host_labels(self, rows: np.ndarray) -> Tensor | None:
-        if self.label is None:
-            return None
-        return _from_numpy(self._arrays[3].take(rows, 0), self.label.dtype)
-
-    def _dense_by_kernel(self, rows: np.ndarray) -> tuple[Tensor, Tensor | None]:
-        ptr, columns, values = self._arrays[:3]
-        out, is_zero = host_matrix(len(rows), self.shape[1], values.dtype)
-        _scatter_rows(ptr, columns, values, rows, out, is_zero)
-        return _from_numpy(out, self.values.dtype), self._host_labels(rows)
-
-    def _from_nonzeros(self, rows: np.ndarray, output: str) -> tuple[Tensor | Bags, Tensor | None]:
-        travels = self.values.is_cpu and self.device.type != "cpu"
-        counts, columns, values, y = self._gather(rows, wide=not travels)
-        if travels:
-            parts = [counts, columns, values] + [y] * (y is not None)
-            counts, columns, values, *labels = send(parts, self.device)
-            y = labels[0].clone() if labels else None  # Else keeping `y` would keep the non-zeros
-        columns, shape = columns.long(), (len(rows), self.shape[1])
-        if output == "bags":
-            return Bags(columns, counts.cumsum(0) - counts, values), y
-        if output == "dense":
-            owner = torch.repeat_interleave(counts, output_size=len(columns))
-            return values.new_zeros(shape).index_put_((owner, columns), values), y
-        _spend_beta_warning()
-        ptr = pad(counts.cumsum(0), (1, 0))
-        X = torch.sparse_csr_tensor(
-            ptr, columns, values, shape, device=self.device, check_invariants=False
-        )
-        return X, y
-
     def batch(
         self,
         rows: np.ndarray,  # Checked row ids, int64 `[B]`
@@ -236,6 +140,15 @@ class SparseRows(Versioned):
         "`(X, y)`, or `X` alone without labels."
         if output == "dense":
             check_fits(len(rows), self.shape[1], self.values.dtype, self.device)
-        kernel = output == "dense" and self.device.type == "cpu" and use_kernel()
-        X, y = self._dense_by_kernel(rows) if kernel else self._from_nonzeros(rows, output)
+        if output == "dense" and self.device.type == "cpu" and use_kernel():
+            out = aligned_zeros(len(rows), self.shape[1], self._arrays[2].dtype)
+            _scatter_rows(*self._arrays[:3], rows, out)
+            X, y = _from_numpy(out, self.values.dtype), self._host_labels(rows)
+        else:
+            counts, columns, values, y = self._gather(rows)
+            if self.values.is_cpu and self.device.type != "cpu":
+                parts = [counts, columns, values] + [y] * (y is not None)
+                counts, columns, values, *labels = send(parts, self.device)
+                y = labels[0].clone() if labels else None  # A view would keep the non-zeros alive
+            X = _as_output(output, counts, columns.long(), values, self.shape[1])
         return X if y is None else (X, y)

@@ -185,6 +185,7 @@ _MOVED = {  # A former module, then each class that a pickle can name, and its m
     "data.genotypes": dict.fromkeys(("Genotypes", "GenotypeIndex"), "core.genotypes"),
     "data.relations": {"Relation": "models.relations"},
     "data.simulate": {"SimulatedCell": "datasets.simulate"},
+    "loaders.stored_rows": {"StoredRows": "io.stored_matrix:StoredMatrix"},
     "masks.rows": {"Rows": "masks.changed_rows", "Layout": "masks.changed_rows:RowLayout"},
     "masks.response": dict.fromkeys(("LocalResponse", "Response"), "masks.local_response")
     | {"Reach": "masks.local_response:LostEdges"},
