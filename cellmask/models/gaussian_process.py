@@ -22,7 +22,12 @@ from .base import Labels, Prediction, State, Task
 from .kernel.calibration import Calibration, cases_of
 from .kernel.folds import Training, asks_about_new_genes
 from .kernel.genes import GeneKernel, gene_kernel
-from .kernel.influence import Effects, Explainable, row_effects
+from cellmask.models.kernel.influence import (
+    Effects,
+    Explainable,
+    effects_through_singles,
+    row_effects,
+)
 from .kernel.prior_features import PriorFeatures
 from .kernel.target_fit import TargetFit
 from ..training.run import Run
@@ -141,10 +146,16 @@ class GaussianProcessModel(Explainable):
 
     def _effects(self, genotype: Genotypes, target: int) -> Effects:
         kernel, labels, settings = self._kernel, self._labels[target], self._settings[target]
-        effects = row_effects(kernel, labels, self._fits[target], settings, genotype)
+        if labels.multiple or len(genotype.genes) == 1:
+            effects = row_effects(kernel, labels, self._fits[target], settings, genotype)
+            effects *= self._slope(genotype, target)
+        else:
+            predicted = self._singles[0, genotype.genes, target, 0]
+            effects = effects_through_singles(
+                labels, genotype, predicted, lambda one: self._effects(one, target).effects
+            )
         logs = settings[int(len(genotype.genes) > 1), : len(kernel.names)]
-        weights = np.exp(logs) * kernel.variances
-        return Effects(kernel, weights, labels, effects * self._slope(genotype, target))
+        return Effects(kernel, np.exp(logs) * kernel.variances, labels, effects)
 
     def prior_effects(self, genotype: Genotypes, target: int = 0) -> np.ndarray | float:
         "How far each column of the prior moves the Gaussian process's prediction, `[C]`; or 0."

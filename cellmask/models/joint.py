@@ -20,7 +20,7 @@ from ..evaluation.profile_scores import column_moments, row_errors
 from .base import KnockoutModel, Labels, Prediction, State, Task, row_precision
 from .gaussian_process import GaussianProcessModel
 from .kernel.genes import GeneKernel
-from .kernel.influence import Effects, Explainable
+from .kernel.influence import Effects, Explainable, rule_slopes
 from .kernel.joint_fit import JointFit, fit_jointly
 from .kernel.prior_features import with_prior_source
 from .kernel.smoothing import GenotypeKernel, Rows, TargetGenes
@@ -156,8 +156,13 @@ class JointModel(Explainable):
     def _effects(self, genotype: Genotypes, target: int) -> Effects:
         target += self._columns.start or 0
         (first, *second), built = self._fits, bool(self._is_built(genotype)[0])
-        parts = [from_rows(gene) for gene in genotype.genes[:, None, None]] if built else [genotype]
-        effects = [sum(first.effects(part, target) for part in parts) * (1 + built * self._slope)]
+        if built:
+            singles, kind = from_rows(genotype.genes[:, None]), self._kinds[target]
+            values = first(singles, slice(target, target + 1))[0, :, 0] + self._levels[target]
+            each = [first.effects(singles[k : k + 1], target) for k in range(len(singles))]
+            effects = [(1 + self._slope) * rule_slopes(genotype, values, kind) @ each]
+        else:
+            effects = [first.effects(genotype, target)]
         effects += [fit.effects(genotype, target) * built for fit in second]
         rows = [fit.rows.genotypes for fit in self._fits]
         known = Genotypes(np.hstack([x.genes for x in rows]), np.hstack([x.counts for x in rows]))
