@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['upgrade_resolver', 'upgrade_study', 'files_of_run', 'upgrade_checkpoint', 'Record', 'former_class',
-           'upgrade_pickled_study']
+           'upgrade_pickled_study', 'upgrade_posterior']
 
 # %% ../../nbs/storage/01_upgrades.ipynb #d12e13d8
 import sys
@@ -250,3 +250,8 @@ def upgrade_pickled_study(state: dict[str, Any]) -> dict[str, Any]:
         "scores": outcome.scores,
     }
     return {"version": 1, "content": (arrays, metadata), "model": None, "verbose": True}
+
+# %% ../../nbs/storage/01_upgrades.ipynb #0bc5f6df
+def upgrade_posterior(state: dict[str, Any]) -> dict[str, Any]:
+    "The attributes of a pickled `Posterior`, under today's names."
+    return {"exponent" if name == "strength" else name: value for name, value in state.items()}
