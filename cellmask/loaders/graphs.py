@@ -18,12 +18,12 @@ import torch
 from scipy.sparse import issparse
 from torch import Tensor
 
-from ..core.csr import host_ids
+from ..core.csr import as_edge_index, host_ids
 from ..io.text import File
 from .edge_lists import read_edge_list
 from .graph_pickles import Adjacency, is_pickle, plain_attribute, read_graph_pickle
 from .link_features import EDGE_FEATURES, by_rank, read_attribute
-from .pairs import MAX_COUNT, EdgeSet, Pairs, as_edge_index, edge_keys
+from .pairs import MAX_COUNT, EdgeSet, Pairs, edge_keys
 
 # %% ../../nbs/loaders/15_graphs.ipynb #d2ef624b
 @dataclass(frozen=True)

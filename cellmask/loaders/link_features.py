@@ -14,9 +14,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..core.csr import host_ids
+from ..core.csr import as_edge_index, host_ids
 from ..io.text import MAX_BYTES
-from .pairs import Pairs, as_edge_index
+from .pairs import Pairs
 
 # %% ../../nbs/loaders/14_link_features.ipynb #a4442b13
 EDGE_FEATURES = ("edge_attr", "edge_weight")
