@@ -9,6 +9,7 @@ __all__ = ['HEAD_WIDTH', 'KnockoutNetwork', 'NetworkModel']
 import inspect
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -19,16 +20,16 @@ from torch_geometric import nn as gnn
 from torch_geometric.data import HeteroData
 
 from ..core.archive import prefixed, section
-from ..core.checks import check_int, check_real
 from ..core.genotypes import Genotypes
 from ..core.seeds import seeded
 from ..core.transfer import send
 from ..masks.changed_rows import Rows
+from ..masks.genotypes import keep_mask
 from ..masks.graph import SharedGraph, describe
 from ..masks.layers import masked
 from .base import Prediction, State, Task
 from .features.feature_model import Features
-from .features.neural import NeuralModel, check_rate, cut_batches, sum_by
+from .features.neural import NeuralModel, constants, sum_by
 from .profile_readout import ProfileReadout, profile_inputs
 from ..training.ranks import Ranks
 from ..training.run import Run
@@ -76,9 +77,6 @@ HEAD_WIDTH = 64
 class KnockoutNetwork(nn.Module):
     "A user's network with its inputs and its readout: genotypes in, standardised values out."
 
-    graph_features: Tensor
-    label_features: Tensor
-    seen: Tensor
     change_scale: Tensor
 
     def __init__(
@@ -90,16 +88,14 @@ class KnockoutNetwork(nn.Module):
         profiles: dict[str, np.ndarray],  # From `profile_inputs`; empty for one target
     ) -> None:
         super().__init__()
-        folds, n = features.folds, len(features.graph.connected)
-        self.masked, self.graph = masked(network), _graph_for(network, edges, n)
-        self.register_buffer("graph_features", torch.tensor(features.graph.gene_features), False)
-        self.register_buffer("label_features", torch.from_numpy(folds.gene_features), False)
-        self.register_buffer("seen", torch.tensor(np.isfinite(folds.gene_labels[:, 0])), False)
-        self.vectors = nn.Parameter(0.1 * torch.randn(n, embedding))
-        sample = folds.labels.genotypes[:: -(-len(folds.targets) // 16)]
+        folds, graph = features.folds, features.graph.gene_features
+        self.masked, self.graph = masked(network), _graph_for(network, edges, len(graph))
+        seen = np.isfinite(folds.gene_labels[:, 0])  # In each fold, the genes that have a label
+        self.fixed = constants(graph=graph, folds=folds.gene_features, seen=seen)
+        self.vectors = nn.Parameter(0.1 * torch.randn(len(graph), embedding))
         with torch.no_grad():  # This also gives lazy layers their shapes
-            ids = send([sample.genes, sample.samples], self.vectors.device)
-            own, change, _ = self.eval().states(self.keep(len(sample), *ids), 0)
+            keep = keep_mask([[], *features.sample(16)], len(graph), device=self.vectors.device)
+            own, change, _ = self.eval().states(keep, 0)
         self.register_buffer("change_scale", change.square().mean().sqrt().clamp(min=1e-6))
         self.gene = nn.Linear(own.shape[1], HEAD_WIDTH)
         self.hidden = nn.Linear(HEAD_WIDTH + change.shape[1], HEAD_WIDTH)
@@ -109,16 +105,10 @@ class KnockoutNetwork(nn.Module):
         for weight in self.out.parameters() if profiles else ():
             nn.init.zeros_(weight)
 
-    def keep(self, size: int, genes: Tensor, samples: Tensor) -> Tensor:
-        "The genes that the wild type and each of `size` genotypes keep, `[1 + B, N]`."
-        keep = self.seen.new_ones(1 + size, n := len(self.vectors))
-        keep.view(-1).index_fill_(0, (samples + 1) * n + genes, False)
-        return keep
-
     def states(self, keep: Tensor, fold: int) -> tuple[Tensor, Tensor, Rows | None]:
         "The wild type's rows, `[N, F]`; each genotype's total change, `[B, F]`; and each row's."
-        vectors, (size, n) = self.vectors * self.seen[fold, :, None], keep.shape
-        x = torch.cat([self.graph_features, self.label_features[fold], vectors], 1)
+        vectors, (size, n) = self.vectors * self.fixed.seen[fold, :, None], keep.shape
+        x = torch.cat([self.fixed.graph, self.fixed.folds[fold], vectors], 1)
         out = _run(self.masked, self.graph, x, keep)
         if not isinstance(out, Rows):
             pooled = out.reshape(size, -1)
@@ -129,60 +119,46 @@ class KnockoutNetwork(nn.Module):
         return wild_type, changes.pool("sum")[1:], changes
 
     def forward(self, size: int, fold: int, genes: Tensor, samples: Tensor) -> Tensor:
-        keep = self.keep(size, genes, samples)
+        keep = self.fixed.seen.new_ones(1 + size, n := len(self.vectors))  # The wild type is first
+        keep.view(-1).index_fill_(0, (samples + 1) * n + genes, False)
         own, change, changes = self.states(keep, fold)
         lost = sum_by(silu(self.gene(own.index_select(0, genes))), samples, size)
-        out = self.out(
-            silu(self.hidden(torch.cat([lost, (change / self.change_scale).asinh()], 1)))
-        )
+        hidden = self.hidden(torch.cat([lost, (change / self.change_scale).asinh()], 1))
+        out = self.out(silu(hidden))
         if self.profiles is None:
             return out
-        y = self.profiles(keep[1:], out, self.label_features[fold], own, changes)
+        y = self.profiles(keep[1:], out, self.fixed.folds[fold], own, changes)
         return (y - self.units[0]) / self.units[1]
 
 # %% ../../nbs/models/11_network_model.ipynb #65f7822e
 _PROBE_FEATURES = 48  # `config` describes the network that is built for this many
 
 
+@dataclass(eq=False, repr=False)
 class NetworkModel(NeuralModel):
     "Trains a PyG network to predict knockouts, as if their edges had been deleted."
 
-    supports = NeuralModel.supports | {"profiles"}
-    network: KnockoutNetwork
+    build: Callable[[int, int], nn.Module]  # From the input and output widths to a network
+    _: KW_ONLY
+    outputs: int = 32  # The output width that `build` is given
+    embedding: int = 16  # The length of each gene's learned vector; 0 for none
+    batch_size: int = 64  # The most genotypes in a step
 
-    def __init__(
-        self,
-        build: Callable[[int, int], nn.Module],  # From the input and output widths to a network
-        *,
-        outputs: int = 32,  # The output width that `build` is given
-        embedding: int = 16,  # The length of each gene's learned vector; 0 for none
-        batch_size: int = 64,  # The most genotypes in a step
-        learning_rate: float = 4e-3,  # Of AdamW
-        weight_decay: float = 0.1,  # Of AdamW
-        max_epochs: int = 60,  # Early stopping may end training sooner
-        patience: int = 8,  # Stop after this many epochs without a better validation error
-    ) -> None:
-        if isinstance(build, nn.Module) or not callable(build):
+    supports = NeuralModel.supports | {"profiles"}
+    limits = NeuralModel.limits | {"outputs": (1, 4096), "embedding": (0, 4096)}
+
+    def __post_init__(self) -> None:
+        if isinstance(self.build, nn.Module) or not callable(self.build):
             raise TypeError(
                 "`build` must make a network, such as `lambda features, outputs: "
-                f"GraphSAGE(features, 32, 2, outputs)`, got a {type(build).__name__}"
+                f"GraphSAGE(features, 32, 2, outputs)`, got a {type(self.build).__name__}"
             )
-        super().__init__()
-        self.build = build
-        self.settings: dict[str, Any] = {
-            "outputs": check_int("outputs", outputs, 1, 4096),
-            "embedding": check_int("embedding", embedding, 0, 4096),
-            "batch_size": check_int("batch_size", batch_size, 1),
-            "learning_rate": check_rate("learning_rate", learning_rate),
-            "weight_decay": check_real("weight_decay", weight_decay, high=100),
-            "max_epochs": check_int("max_epochs", max_epochs, 1),
-            "patience": check_int("patience", patience, 1),
-        }
-        self.budget = self.settings["batch_size"]
+        super().__post_init__()
+        self.budget = self.batch_size
 
     def _built(self, features: int) -> nn.Module:
         "A fresh network for this many input features."
-        network = self.build(features, self.settings["outputs"])
+        network = self.build(features, self.outputs)
         if not isinstance(network, nn.Module):
             raise TypeError(f"`build` must return a torch module, got {type(network).__name__}")
         return deepcopy(network)  # It may hold layers that the caller keeps
@@ -196,39 +172,30 @@ class NetworkModel(NeuralModel):
             f"shape of {name}": "lazy" if nn.parameter.is_lazy(weight) else list(weight.shape)
             for name, weight in network.named_parameters()
         }
-        return {"network": type(network).__name__, "dropout": rates} | self.settings | shapes
-
-    def arguments(self) -> dict[str, Any]:
-        return {"build": self.build} | self.settings
+        return {"network": type(network).__name__, "dropout": rates} | super().config() | shapes
 
     def _assemble(self, seed: int, device: torch.device) -> None:
-        embedding = self.settings["embedding"]
         with seeded(torch.device("cpu"), seed):
-            self.module = self._built(self.features.genes(0).shape[1] + embedding)
-            self.network = KnockoutNetwork(
-                self.module, self.features, self.edges, embedding, self.profiles
-            )
-        self.network.to(device).eval()
+            self.module = self._built(self.features.genes(0).shape[1] + self.embedding)
+            parts = self.module, self.features, self.edges, self.embedding, self.profiles
+            self.network = KnockoutNetwork(*parts).to(device).eval()
 
     def fit(self, task: Task, run: Run) -> None:
         "Train a fresh network, which becomes `module`, on one target or on the profiles of genes."
-        one = len(task.kinds) == 1
+        one, stores = len(task.kinds) == 1, task.graph.edge_items()
         self.features, self.profiles = (Features.of(task), {}) if one else profile_inputs(task)
-        stores, folds = task.graph.edge_items(), self.features.folds
         self.edges = {name: x.edge_index.numpy().astype(np.int32) for (_, name, _), x in stores}
         self._assemble(task.seed, run.device)
         y = task.y[task.train & (task.genotypes.counts > 0)]
-        self._labels = ((y - folds.target_mean) / folds.target_std).astype(np.float32)
-        options = "max_epochs", "patience", "learning_rate", "weight_decay"
-        self.train(task, run, **{name: self.settings[name] for name in options})
+        self._labels = self.features.folds.standardised(y).astype(np.float32)
+        self.train(task, run)
         del self._labels
 
-    def loss(
-        self, module: nn.Module, rows: np.ndarray, fold: int, rng: np.random.Generator, ranks: Ranks
-    ) -> Tensor:
+    def loss(self, module: Any, batch: tuple, rng: np.random.Generator, ranks: Ranks) -> Tensor:
+        rows, fold = batch
         mine = rows[ranks.share(len(rows))]
-        batch, labels = self.features.folds.labels.genotypes.take(mine), self._labels[mine]
-        genes, samples, measured = send([batch.genes, batch.samples, labels], ranks.device)
+        own, labels = self.features.folds.labels.genotypes.take(mine), self._labels[mine]
+        genes, samples, measured = send([own.genes, own.samples, labels], ranks.device)
         errors = module(len(mine), fold, genes, samples) - measured
         loss = errors.where(~measured.isnan(), 0).square().mean(1).sum() / len(rows)
         if ranks.size > 1:  # The ranks wait for every weight's gradient, used or not
@@ -236,13 +203,10 @@ class NetworkModel(NeuralModel):
         return loss
 
     @torch.no_grad()
-    def predict_fold(self, genotypes: Genotypes, fold: int) -> np.ndarray:
-        parts = []
-        for rows in cut_batches(self.costs(genotypes), self.budget):
-            batch = genotypes.take(rows)
-            ids = send([batch.genes, batch.samples], self.network.vectors.device)
-            parts.append(self.network(len(rows), fold, *ids))
-        return self.unstandardised(torch.cat(parts).cpu().double().numpy())
+    def predict_batch(self, genotypes: Genotypes, fold: int) -> np.ndarray:
+        ids = send([genotypes.genes, genotypes.samples], self.network.vectors.device)
+        out = self.network(len(genotypes), fold, *ids)
+        return self.features.folds.restored(out.cpu().double().numpy())
 
     def predict(self, genotypes: Genotypes) -> Prediction:
         "Predict any genotypes. A training row is predicted without its own label as an input."
@@ -253,16 +217,15 @@ class NetworkModel(NeuralModel):
     @torch.no_grad()
     def embeddings(self) -> np.ndarray:
         "The network's output for each gene in the wild type; for a pooled network, its input."
-        return self.network.states(torch.ones_like(self.network.seen[:1]), -1)[0].cpu().numpy()
+        wild_type = torch.ones_like(self.network.fixed.seen[:1])
+        return self.network.states(wild_type, -1)[0].cpu().numpy()
 
     def state(self) -> State:
         "The features, the edges, the weights and buffers, and a few predictions."
         (arrays, plain), ours = self.features.state(), self.network.state_dict()
-        weights = {
-            f"readout/{name}": x for name, x in ours.items() if not name.startswith("masked")
-        }
-        weights |= {f"network/{name}": x for name, x in self.module.state_dict().items()}
-        arrays |= {name: value.cpu().numpy().copy() for name, value in weights.items()}
+        weights = {f"readout/{key}": x for key, x in ours.items() if not key.startswith("masked")}
+        weights |= {f"network/{key}": x for key, x in self.module.state_dict().items()}
+        arrays |= {key: value.cpu().numpy().copy() for key, value in weights.items()}
         arrays |= {f"edges/{i}": ends for i, ends in enumerate(self.edges.values())}
         arrays |= prefixed("profiles", self.profiles) | {"sample": self.sample_predictions()}
         plain |= {"config": self.config(), "relations": list(self.edges)}
@@ -270,12 +233,7 @@ class NetworkModel(NeuralModel):
 
     def load_state(self, state: State, device: torch.device) -> None:
         "Build the network, load its weights, and check that it predicts as it did."
-        (arrays, plain), config = state, self.config()
-        for key in plain["config"] | config:
-            if (was := plain["config"].get(key)) != (now := config.get(key)):
-                raise ValueError(
-                    f"`model=` is not the model that was saved: its {key} was {was}, got {now}"
-                )
+        arrays, plain = state
         self.features, self.profiles = Features.from_state(state), section("profiles", arrays)
         self.edges = {name: arrays[f"edges/{i}"] for i, name in enumerate(plain["relations"])}
         self._assemble(0, device)

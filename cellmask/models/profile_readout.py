@@ -7,7 +7,6 @@ __all__ = ['COMPONENTS', 'profile_inputs', 'ProfileReadout']
 
 # %% ../../nbs/models/11_profile_readout.ipynb #45f7f3c1
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import torch
@@ -20,6 +19,7 @@ from ..evaluation.profile_scores import column_moments
 from ..masks.changed_rows import Rows
 from .base import Task
 from .features.feature_model import Features
+from .features.neural import constants
 from .joint import wild_type_levels
 
 # %% ../../nbs/models/11_profile_readout.ipynb #3ca7300c
@@ -27,7 +27,8 @@ COMPONENTS = 32
 
 
 def profile_inputs(task: Task) -> tuple[Features, dict[str, np.ndarray]]:
-    "The genes' features, which end in `p`, and the fixed arrays of the formula."
+    "The genes' features, whose last columns are `p`, and the formula's other fixed arrays."
+
     rows = np.flatnonzero(task.train & (task.genotypes.counts > 0))
     genotypes, level = task.genotypes.take(rows), wild_type_levels(task)
     changes, sizes = task.y[rows] - level, genotypes.counts[:, None].astype(np.float32)
@@ -57,9 +58,7 @@ class ProfileReadout(nn.Module):
 
     def __init__(self, fixed: dict[str, np.ndarray], inputs: int, width: int) -> None:
         super().__init__()
-        self.fixed: Any = nn.Module()
-        for name, value in fixed.items():
-            self.fixed.register_buffer(name, torch.tensor(value), persistent=False)
+        self.fixed = constants(**fixed)
         self.before, self.change = nn.Linear(inputs, width), nn.Linear(inputs, width, bias=False)
         self.out = nn.Parameter(torch.zeros(width, 1))
         self.a = nn.Parameter(torch.ones(len(fixed["basis"])))

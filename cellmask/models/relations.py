@@ -33,7 +33,7 @@ def relations_of(
     graph: HeteroData,  # As the readers give it
     num_genes: int,  # At least the graph's number of genes
 ) -> list[Relation]:
-    "The graph's relations, with each directed one in both of its senses."
+    "A `Relation` for each network of the graph, and two for a directed one."
     out = []
     for (_, name, _), store in graph.edge_items():
         ends = store.edge_index.numpy().astype(np.int32)
@@ -52,7 +52,7 @@ def relations_of(
 def neighbour_mean(
     strength: sp.csr_array,  # `[N, N]`
     values: np.ndarray,  # Centred, `[N]`; NaN where unknown
-) -> tuple[np.ndarray, np.ndarray]:  # The shrunken mean, and the weight behind it, both `[N]`
+) -> tuple[np.ndarray, np.ndarray]:  # The mean, and the neighbours' total weight, both `[N]`
     "The weighted mean of each gene's neighbours' values."
     both = np.stack([np.nan_to_num(values), np.isfinite(values)], 1).astype(strength.dtype)
     total, weight = (strength @ both).T

@@ -48,13 +48,12 @@ def _part_columns(
     genotypes: Genotypes, rest: np.ndarray, folds: LabelFeatures, fold: int
 ) -> Columns:
     labels, residuals = folds.labels, folds.residuals[fold]
-    mean, std = folds.target_mean, folds.target_std
     rows = labels.index.find(splitmix64(genotypes.genes))
-    known, typical = np.isfinite(residuals[rows]), mean + std * folds.additive[fold, -2:].sum()
+    known, typical = np.isfinite(residuals[rows]), folds.restored(folds.additive[fold, -2:].sum())
     singles = np.where(known, pick(labels.values, rows), typical)
     kind = labels.kind if labels.kind in ("fitness", "interaction") else "additive"
     with np.errstate(over="ignore"):
-        plain = (expected(genotypes, singles, kind) - mean) / std
+        plain = folds.standardised(expected(genotypes, singles, kind))
     plain, count = plain.clip(-EXPECTED_CLIP, EXPECTED_CLIP), row_sums(genotypes, known)
     fewer = residuals[labels.index.find(rest)]
     return {

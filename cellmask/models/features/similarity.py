@@ -26,10 +26,10 @@ def strongest(matrix: sp.csr_array, k: int) -> sp.csr_array:
     return kept.sorted_indices()
 
 # %% ../../../nbs/models/features/01_similarity.ipynb #cd704b8e
-def profiles(strength: sp.csr_array) -> sp.csr_array:
-    "Each gene's strongest partners and itself, scaled to length 1."
-    itself = sp.eye_array(strength.shape[0], dtype=strength.dtype)
-    return normalize(strongest(strength, PROFILE_ENTRIES) + itself)
+def profiles(strength: sp.csr_array, with_itself: bool = True) -> sp.csr_array:
+    "Each gene's strongest partners or terms, scaled to length 1."
+    kept = strongest(strength, PROFILE_ENTRIES)
+    return normalize(kept + sp.eye_array(kept.shape[0], dtype=kept.dtype) if with_itself else kept)
 
 # %% ../../../nbs/models/features/01_similarity.ipynb #30746f12
 def cosines(

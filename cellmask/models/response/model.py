@@ -6,25 +6,25 @@
 __all__ = ['ResponseModel']
 
 # %% ../../../nbs/models/response/11_model.ipynb #74641233
-from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ...core.archive import section
 from ...core.checks import check_choice, check_int
 from ...core.genotypes import Genotypes, from_rows, row_sums, to_matrix
 from ...core.ragged import Ragged
 from ..base import State, Task
-from ..features.feature_model import Features
-from ..features.neural import NeuralModel, cut_batches
+from ..features.feature_model import LINKS_PER_GENE, Features, cut_batches
+from ..features.neural import NeuralModel
 from .explain import Neighbourhood
-from .network import Batch, Network
-from .settings import Settings
+from .network import Network
+from .readout import Architecture
 from ...training.ranks import Ranks
 from ...training.run import Run
 
@@ -39,7 +39,7 @@ def _dropout(rng: np.random.Generator, shape: tuple[int, ...], rate: float) -> n
 
 # %% ../../../nbs/models/response/11_model.ipynb #dfc96840
 def _apart(genotypes: Genotypes, links: np.ndarray, n: int) -> np.ndarray:
-    "Whether the genes of each genotype, each with its neighbours, have no gene in common."
+    "Whether the genes of each genotype are not linked to each other, and share no neighbour."
     linked = sp.csr_array((np.ones(links.shape[1], bool), tuple(links)), shape=(n, n))
     touched, out = (linked + sp.eye_array(n, dtype=bool)).tocsr(), []
     sizes = row_sums(genotypes, np.diff(touched.indptr)[genotypes.genes])
@@ -49,101 +49,81 @@ def _apart(genotypes: Genotypes, links: np.ndarray, n: int) -> np.ndarray:
     return np.concatenate(out)
 
 # %% ../../../nbs/models/response/11_model.ipynb #cb674aff
-class ResponseModel(NeuralModel):
+@dataclass(kw_only=True, eq=False, repr=False)
+class ResponseModel(Architecture, NeuralModel):
     "An ensemble that predicts a knockout from the local response of the networks."
 
-    network: Network
+    links_per_gene: int = LINKS_PER_GENE  # The strongest links that a knockout acts along
+    links_per_batch: int = 60_000  # Bounds the memory of a batch
+    dropout: float = 0.15  # In the head, up to 0.95
+    link_dropout: float = 0.25  # Of the links that a gene attends to, up to 0.95
 
-    def __init__(
-        self,
-        **settings: Any,  # Any fields of `Settings`, such as `width=16` or `max_epochs=20`
-    ) -> None:
-        known = vars(Settings())
-        if unknown := [name for name in settings if name not in known]:
-            raise TypeError(
-                f"`ResponseModel` has no setting {unknown[0]!r}; it has {', '.join(known)}"
-            )
-        super().__init__()
-        self.settings = Settings(**settings)
-        self.budget = self.settings.links_per_batch
+    limits = NeuralModel.limits | {"members": (1, 32), "width": (1, 1024), "heads": (1, 64)}
+    limits |= {"dropout": (0, 0.95), "link_dropout": (0, 0.95), "feature_fraction": (0, 1)}
 
-    @property
-    def members(self) -> int:
-        return self.settings.members
-
-    def config(self) -> dict[str, Any]:
-        "Every setting."
-        return dict(vars(self.settings))
-
-    arguments = config
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("response", self.response, ("knockout", "wild type", "none"))
+        check_int("members * width", self.members * self.width, 1, 4096)
+        self.budget = self.links_per_batch
 
     def fit(self, task: Task, run: Run) -> None:
         "Train on a task with one target."
-        settings = self.settings
-        self.features = Features.of(task, settings.links_per_gene)
+        self.features = Features.of(task, self.links_per_gene)
         self.relations = [*(r.name for r in task.relations), *task.knowledge, "similarity"]
-        self.network = Network(self.features, settings, task.seed).to(run.device)
-        optimiser = {"learning_rate": settings.learning_rate, "weight_decay": settings.weight_decay}
-        self.train(task, run, settings.max_epochs, patience=settings.patience, **optimiser)
+        self.network = Network(self.features, self, task.seed).to(run.device)
+        self.train(task, run)
 
     def costs(self, genotypes: Genotypes) -> np.ndarray:
         return row_sums(genotypes, self.features.graph.degree[genotypes.genes] + GENE_COST)
 
-    def loss(
-        self, module: nn.Module, rows: np.ndarray, fold: int, rng: np.random.Generator, ranks: Ranks
-    ) -> Tensor:
-        folds, settings, mine = self.features.folds, self.settings, ranks.share(len(rows))
-        genotypes = folds.labels.genotypes.take(rows)
+    def loss(self, module: Any, batch: tuple, rng: np.random.Generator, ranks: Ranks) -> Tensor:
+        (rows, fold), folds = batch, self.features.folds
+        genotypes, mine = folds.labels.genotypes.take(rows), ranks.share(len(rows))
         links = row_sums(genotypes, self.features.graph.degree[genotypes.genes]).astype(np.int64)
         shape = len(rows), self.members, sum(self.network.dropout_widths)
-        dropout_mask = _dropout(rng, shape, settings.dropout)
-        link_mask = _dropout(rng, (links.sum(), self.members), settings.link_dropout)
-        batch: Any = self.network.batch(
+        dropout_mask = _dropout(rng, shape, self.dropout)
+        link_mask = _dropout(rng, (links.sum(), self.members), self.link_dropout)
+        sent = self.network.batch(
             genotypes.take(mine),
             fold,
             dropout_mask=dropout_mask[mine],
             link_mask=Ragged(link_mask, links).take(mine).values,
-            targets=folds.targets[rows[mine]],
+            targets=folds.standardised(folds.labels.values[rows[mine]]),
         )
-        return (module(batch) - batch.targets[:, None]).square().mean(1).sum() / len(rows)
+        return (module(sent) - sent.targets[:, None]).square().mean(1).sum() / len(rows)
 
-    def _batches(
-        self, genotypes: Genotypes, fold: int, costs: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, Batch]]:
-        for rows in cut_batches(costs, self.budget):
-            yield rows, self.network.batch(genotypes.take(rows), fold)
+    @torch.no_grad()
+    def predict_batch(self, genotypes: Genotypes, fold: int, readouts: Any = None) -> np.ndarray:
+        batch = self.network.batch(genotypes, fold)
+        batch = batch if readouts is None else batch._replace(readout=readouts[batch.genes])
+        return self.features.folds.restored(self.network(batch).cpu().double().numpy())
 
     @torch.no_grad()
     def predict_fold(self, genotypes: Genotypes, fold: int) -> np.ndarray:
-        out, rest = np.empty((len(genotypes), self.members)), np.arange(len(genotypes))
         graph, genes = self.features.graph, np.unique(genotypes.genes)
-        if self.network.readout is not None and len(rest) >= max(REUSE_ROWS, 2 * len(genes)):
-            apart = _apart(genotypes, graph.links, len(graph.degree))
-            out[apart] = self._predict_apart(genotypes.take(rest[apart]), fold, genes)
-            genotypes, rest = genotypes.take(rest[~apart]), rest[~apart]
-        for rows, batch in self._batches(genotypes, fold, self.costs(genotypes)):
-            out[rest[rows]] = self.network(batch).cpu().numpy()
-        return self.unstandardised(out)
-
-    def _predict_apart(self, genotypes: Genotypes, fold: int, genes: np.ndarray) -> np.ndarray:
-        singles, width = from_rows(genes[:, None]), 4 * self.settings.heads
-        shape = len(self.features.graph.degree), self.members, width
-        readouts = self.network.gene_labels.new_zeros(shape)
-        for _, batch in self._batches(singles, fold, self.costs(singles)):
+        if self.response == "none" or len(genotypes) < max(REUSE_ROWS, 2 * len(genes)):
+            return super().predict_fold(genotypes, fold)
+        n, width, singles = len(graph.degree), 4 * self.heads, from_rows(genes[:, None])
+        readouts = self.network.out.bias.new_zeros(n, self.members, width)  # Of each gene alone
+        for rows in cut_batches(self.costs(singles), self.budget):
+            batch = self.network.batch(singles.take(rows), fold)
             readouts.index_copy_(0, batch.genes, self.network.describe(batch)[..., -width:])
-        out = np.empty((len(genotypes), self.members))
-        for rows, batch in self._batches(genotypes, fold, 8 * GENE_COST * genotypes.counts):
-            out[rows] = self.network(batch, readouts[batch.genes]).cpu().numpy()
+        out, apart = np.empty((len(genotypes), self.members)), _apart(genotypes, graph.links, n)
+        costs = np.where(apart, 8 * GENE_COST * genotypes.counts, self.costs(genotypes))
+        for group, known in ((np.flatnonzero(apart), readouts), (np.flatnonzero(~apart), None)):
+            for rows in cut_batches(costs[group], self.budget):
+                out[group[rows]] = self.predict_batch(genotypes.take(group[rows]), fold, known)
         return out
 
     @torch.no_grad()
     def embeddings(self) -> np.ndarray:
         "The head's state for each gene's single knockout, `[N, members * 2 * width]`."
         singles = from_rows(np.arange(len(self.features.graph.degree))[:, None])
-        out = np.empty((len(singles), self.members * 2 * self.settings.width), np.float32)
+        out = np.empty((len(singles), self.members * 2 * self.width), np.float32)
         for genes, fold in self.features.by_fold(singles):
-            some = singles.take(genes)
-            for rows, batch in self._batches(some, fold, self.costs(some)):
+            for rows in cut_batches(self.costs(singles.take(genes)), self.budget):
+                batch = self.network.batch(singles.take(genes[rows]), fold)
                 state = self.network.combine(self.network.describe(batch), batch)
                 out[genes[rows]] = state.flatten(1).cpu().numpy()
         return out
@@ -165,12 +145,12 @@ class ResponseModel(NeuralModel):
         else:
             frame = pd.DataFrame(around.ends.T, columns=["gene", "neighbour"])
             frame["relations"] = [", ".join(relations[row]) for row in around.member]
-            frame["label"] = self.unstandardised(folds.gene_labels[around.fold, 0, around.ends[1]])
+            frame["label"] = folds.restored(folds.gene_labels[around.fold, 0, around.ends[1]])
             silenced = np.eye(len(frame), dtype=bool)
         trials = np.pad(silenced, ((1, 0), (0, 0)))  # The first silences nothing
         batches = cut_batches(self.costs(genotype).repeat(len(trials)), self.budget)
         members = np.concatenate([around.predict(trials[rows]) for rows in batches])
-        values = self.unstandardised(members).mean(1)
+        values = folds.restored(members).mean(1)
         return frame.assign(effect=values[0] - values[1:])
 
     def state(self) -> State:
@@ -184,14 +164,12 @@ class ResponseModel(NeuralModel):
         "Become the model that gave `state`, with its settings."
         arrays, plain = state
         ResponseModel.__init__(self, **plain["settings"])
-        self.features = Features.from_state(state)
-        self.network = Network(self.features, self.settings, seed=0)
+        self.features, self.relations = Features.from_state(state), list(plain["relations"])
+        self.network = Network(self.features, self, seed=0).to(device).eval()
         weights = {name: torch.tensor(x) for name, x in section("weights", arrays).items()}
         self.network.load_state_dict(weights)
-        self.network.to(device).eval()
-        self.relations, self.history = list(plain["relations"]), list(plain["history"])
-        self.best_epoch = plain["best_epoch"]
+        self.history, self.best_epoch = list(plain["history"]), plain["best_epoch"]
 
     def __repr__(self) -> str:
-        changed = (item for item in self.config().items() if item[1] != getattr(Settings, item[0]))
-        return f"ResponseModel({', '.join(f'{name}={value!r}' for name, value in changed)})"
+        changed = (f"{k}={x!r}" for k, x in self.config().items() if x != getattr(ResponseModel, k))
+        return f"ResponseModel({', '.join(changed)})"

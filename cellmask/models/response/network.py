@@ -16,9 +16,8 @@ from torch.nn.functional import silu
 from ...core.genotypes import Genotypes
 from ...core.transfer import send
 from ..features.feature_model import Features
-from ..features.neural import sum_by
-from .readout import EnsembleLinear, Readout
-from .settings import Settings
+from ..features.neural import constants, sum_by
+from .readout import Architecture, EnsembleLinear, Readout
 
 # %% ../../../nbs/models/response/08_network.ipynb #4ea96587
 class Batch(NamedTuple):
@@ -32,6 +31,7 @@ class Batch(NamedTuple):
     dropout_mask: Tensor | None = None  # Multipliers, `[B, M, sum(dropout_widths)]`
     link_mask: Tensor | None = None  # Multipliers on the attention, `[L, M]` or `[L, 1]`
     targets: Tensor | None = None  # Standardised labels, `[B]`
+    readout: Tensor | None = None  # The readout's output, if it is known already, `[K, M, 4 * H]`
 
 # %% ../../../nbs/models/response/08_network.ipynb #c6e6212c
 SKIP_START = 0.1  # The linear term starts small, so that it does not swamp the first steps
@@ -40,26 +40,21 @@ SKIP_START = 0.1  # The linear term starts small, so that it does not swamp the 
 class Network(nn.Module):
     "One standardised prediction for each genotype and member."
 
-    graph_features: Tensor
-    label_features: Tensor
-    gene_labels: Tensor
-
-    def __init__(self, features: Features, settings: Settings, seed: int) -> None:
+    def __init__(self, features: Features, sizes: Architecture, seed: int) -> None:
         super().__init__()
         self.features, graph, folds = features, features.graph, features.folds
-        self.register_buffer("graph_features", torch.from_numpy(graph.gene_features), False)
-        self.register_buffer("label_features", torch.from_numpy(folds.gene_features), False)
-        self.register_buffer("gene_labels", torch.from_numpy(folds.gene_labels[:, 0]), False)
+        self.fixed = constants(
+            graph=graph.gene_features, folds=folds.gene_features, labels=folds.gene_labels[:, 0]
+        )
         generator = torch.Generator().manual_seed(seed)
-        m, hidden, reads = settings.members, 2 * settings.width, settings.response != "none"
+        m, hidden, reads = sizes.members, 2 * sizes.width, sizes.response != "none"
         inputs = graph.gene_features.shape[1] + folds.gene_features.shape[2]
-        described = inputs + features.scale.shape[1] + reads * 4 * settings.heads
-        self.members, self.dropout_widths = m, [described, hidden]
+        described = inputs + features.scale.shape[1] + reads * 4 * sizes.heads
+        self.members, self.dropout_widths, pairs = m, [described, hidden], folds.labels.multiple
         # A checkpoint numbers the parameters in this order
-        self.readout = Readout(graph, inputs, settings, generator) if reads else None
+        self.readout = Readout(graph, inputs, sizes, generator) if reads else None
         self.gene = EnsembleLinear(m, described, hidden, generator)
         self.skip = EnsembleLinear(m, described, 1, generator)
-        pairs = folds.labels.multiple
         self.joint = EnsembleLinear(m, 2 * hidden, hidden, generator) if pairs else None
         self.out = EnsembleLinear(m, hidden, 1, generator)
         self.skip.weight.data.mul_(SKIP_START)
@@ -69,38 +64,28 @@ class Network(nn.Module):
         genotypes: Genotypes,  # Without the wild type
         fold: int,
         nearest_mask: np.ndarray | bool = True,  # As for `genotype_features`
-        **optional: np.ndarray,  # The last three fields of `Batch`
+        **optional: np.ndarray,  # The masks and the targets of `Batch`
     ) -> Batch:
         "Compute the genotype features on the host, and send everything to the device."
         sizes = genotypes.counts[:, None].astype(np.float32)
         shares = self.features.genotypes(genotypes, fold, nearest_mask) / sizes
         arrays = {"genes": genotypes.genes, "samples": genotypes.samples, "shares": shares}
         arrays |= {name: array.astype(np.float32, copy=False) for name, array in optional.items()}
-        sent = send(list(arrays.values()), self.gene_labels.device)
+        sent = send(list(arrays.values()), self.out.bias.device)
         return Batch(genotypes, fold, **dict(zip(arrays, sent, strict=True)))
 
-    def describe(
-        self,
-        batch: Batch,
-        readout: Tensor | None = None,  # The readout's output, if it is known already
-    ) -> Tensor:  # `[K, M, dropout_widths[0]]`; the readout's output comes last
-        "The vector `u` of each knocked-out gene."
-        own = [self.graph_features, self.label_features[batch.fold]]
+    def describe(self, batch: Batch) -> Tensor:
+        "Each knocked-out gene's vector `u`, `[K, M, dropout_widths[0]]`. It ends in the readout's."
+        own, z = [self.fixed.graph, self.fixed.folds[batch.fold]], batch.readout
         u = torch.cat([*(part[batch.genes] for part in own), batch.shares[batch.samples]], 1)
         u = u[:, None].expand(-1, self.members, -1)
-        if self.readout is None:
-            return u
-        if readout is None:
-            x, labels = torch.cat(own, 1), self.gene_labels[batch.fold]
-            readout = self.readout(x, labels, batch.genotypes, batch.genes, batch.link_mask)
-        return torch.cat([u, readout], 2)
+        if z is None and self.readout is not None:
+            x, labels = torch.cat(own, 1), self.fixed.labels[batch.fold]
+            z = self.readout(x, labels, batch.genotypes, batch.genes, batch.link_mask)
+        return u if z is None else torch.cat([u, z], 2)
 
-    def combine(
-        self,
-        u: Tensor,  # From `describe`
-        batch: Batch,
-    ) -> Tensor:  # `[B, M, 2 * width]`
-        "Each genotype's state: the sum of its genes' states, and their interaction."
+    def combine(self, u: Tensor, batch: Batch) -> Tensor:
+        "Each genotype's state, `[B, M, 2 * width]`: the sum of its genes', and their interaction."
         size = len(batch.genotypes)
         state = silu(self.gene(u.flatten(1))).unflatten(1, (self.members, self.dropout_widths[1]))
         total = sum_by(state, batch.samples, size)
@@ -110,12 +95,8 @@ class Network(nn.Module):
         joint = self.joint(torch.cat([total, pairs.asinh()], 2).flatten(1))
         return total + silu(joint).view_as(total)
 
-    def forward(
-        self,
-        batch: Batch,
-        readout: Tensor | None = None,  # As for `describe`
-    ) -> Tensor:  # `[B, M]`
-        u = self.describe(batch, readout)
+    def forward(self, batch: Batch) -> Tensor:  # `[B, M]`
+        u = self.describe(batch)
         linear = sum_by(self.skip(u.flatten(1)), batch.samples, len(batch.genotypes))
         if batch.dropout_mask is None:
             return linear + self.out(self.combine(u, batch).flatten(1))
