@@ -20,38 +20,25 @@ class Checkpoint:
 
     def __init__(
         self,
-        path: Path | None,  # The checkpoint's file, written at once; `None` saves nothing
+        path: Path,  # The checkpoint's file, which is written at once
         fingerprint: str,  # A file with the same one is resumed
         overwrite: bool,  # Replace a file that cannot be resumed, instead of refusing it
     ) -> None:
-        self._path = path
-        self._arrays: dict[str, np.ndarray] = {}
+        self._path, self._arrays = path, dict[str, np.ndarray]()
         self._metadata: dict[str, Any] = {"fingerprint": fingerprint, "stages": {}}
-        if path is None:
-            return
-        if path.exists():
-            try:
-                self._resume(path)
-            except ValueError:
-                if not overwrite:
-                    raise
+        try:
+            arrays, metadata = read_archive(path) if path.exists() else ({}, self._metadata)
+            if not isinstance(metadata, dict) or metadata.get("fingerprint") != fingerprint:
+                raise ValueError(
+                    f"{path.parent}: holds an unfinished run with other inputs or options; "
+                    "repeat that fit, choose another folder"
+                )
+            self._arrays, self._metadata = arrays, metadata
+        except ValueError as error:
+            if not overwrite:
+                raise ValueError(f"{error}, or pass `overwrite=True` to start afresh") from None
         path.parent.mkdir(parents=True, exist_ok=True)
         write_archive(path, self._arrays, self._metadata)
-
-    def _resume(self, path: Path) -> None:
-        try:
-            arrays, metadata = read_archive(path)
-        except ValueError as error:
-            raise ValueError(f"{error}, or pass `overwrite=True` to start afresh") from None
-        if (
-            not isinstance(metadata, dict)
-            or metadata.get("fingerprint") != self._metadata["fingerprint"]
-        ):
-            raise ValueError(
-                f"{path.parent}: holds an unfinished run with other inputs or options; "
-                "repeat that fit, choose another folder, or pass `overwrite=True`"
-            )
-        self._arrays, self._metadata = arrays, metadata
 
     def load(self, stage: str) -> tuple[dict[str, np.ndarray], Any] | None:
         "What was last saved for `stage`."
@@ -62,7 +49,6 @@ class Checkpoint:
 
     def save(self, stage: str, arrays: dict[str, np.ndarray], metadata: Any) -> None:
         "Replace the state of `stage`. An array's name must have no slash."
-        if self._path is not None:
-            self._arrays |= prefixed(stage, arrays)
-            self._metadata["stages"][stage] = metadata
-            write_archive(self._path, self._arrays, self._metadata)
+        self._arrays |= prefixed(stage, arrays)
+        self._metadata["stages"][stage] = metadata
+        write_archive(self._path, self._arrays, self._metadata)

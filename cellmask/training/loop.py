@@ -8,6 +8,7 @@ __all__ = ['MAX_GRADIENT_NORM', 'AVERAGING_RATE', 'Trainable', 'Loop']
 # %% ../../nbs/training/02_loop.ipynb #6f9de36f
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -38,63 +39,55 @@ class Trainable(Protocol):
     def validate(self) -> dict[str, float | None] | None:
         "The `rmse` and `pearson` on the validation rows, or `None` if there are none."
 
-# %% ../../nbs/training/02_loop.ipynb #90012c17
-class _Weights:
-    "Copies a module's parameters and stored buffers out and in."
-
-    def __init__(self, module: nn.Module) -> None:
-        self._module, self._parameters = module, list(module.parameters())
-        stored = module.state_dict().keys()
-        self._buffers = [name for name, _ in module.named_buffers() if name in stored]
-
-    @torch.no_grad()
-    def get(self) -> list[Tensor]:
-        flat = torch.cat([parameter.reshape(-1) for parameter in self._parameters])
-        return [flat, *(self._module.get_buffer(name).clone() for name in self._buffers)]
-
-    @torch.no_grad()
-    def set(self, weights: list[Tensor]) -> None:
-        parts = weights[0].split([parameter.numel() for parameter in self._parameters])
-        for parameter, part in zip(self._parameters, parts, strict=True):
-            parameter.copy_(part.view_as(parameter))
-        for name, value in zip(self._buffers, weights[1:], strict=True):
-            self._module.get_buffer(name).copy_(value)
-
-# %% ../../nbs/training/02_loop.ipynb #1ad2446d
-def _key(copy: str, position: int) -> str:
-    "The name in a checkpoint. An optimiser's moments there end in a space and a number."
-    return f"{copy}_buffer{position}" if position else copy
-
 # %% ../../nbs/training/02_loop.ipynb #d9f1d824
 MAX_GRADIENT_NORM = 5.0  # So that one odd batch cannot undo the training
 AVERAGING_RATE = 0.02  # The average remembers about 50 steps
 
 # %% ../../nbs/training/02_loop.ipynb #6a4bff38
+@dataclass(eq=False)
 class Loop:
     "Trains a module in place. Between epochs it holds the best weights so far, in eval mode."
 
-    def __init__(
-        self,
-        trainable: Trainable,
-        ranks: Ranks,
-        *,
-        seed: int = 0,
-        max_epochs: int = 60,
-        patience: int = 8,  # Stop after this many epochs without a better validation error
-        learning_rate: float = 4e-3,
-        weight_decay: float = 0.1,
-        target_std: float = 1.0,  # What an error of 1 in the loss is in the history's units
-    ) -> None:
-        self.trainable, self.ranks, self.seed = trainable, ranks, seed
-        self.max_epochs, self.patience, self.target_std = max_epochs, patience, target_std
+    trainable: Trainable
+    ranks: Ranks
+    seed: int = 0
+    max_epochs: int = 60
+    patience: int = 8  # Stop after this many epochs without a better validation error
+    learning_rate: float = 4e-3
+    weight_decay: float = 0.1
+    target_std: float = 1.0  # What an error of 1 in the loss is in the history's units
+
+    def __post_init__(self) -> None:
         self.history: list[dict[str, Any]] = []
         self.best_epoch, self.steps, self.cut_short = 0, 0, False
-        module, fused = trainable.module.eval(), ranks.device.type in ("cpu", "cuda")
-        self._wrapped, self._weights = ranks.wrap(module), _Weights(module)
+        module, fused = self.trainable.module.eval(), self.ranks.device.type in ("cpu", "cuda")
+        self._wrapped, self._parameters = self.ranks.wrap(module), list(module.parameters())
+        stored = module.state_dict().keys()
+        self._buffers = [name for name, _ in module.named_buffers() if name in stored]
         self._optimizer = torch.optim.AdamW(
-            module.parameters(), learning_rate, weight_decay=weight_decay, fused=fused
+            self._parameters, self.learning_rate, weight_decay=self.weight_decay, fused=fused
         )
-        self._copies = {name: self._weights.get() for name in ("current", "average", "best")}
+        self._copies = {name: self._weights() for name in ("current", "average", "best")}
+
+    @torch.no_grad()
+    def _weights(self) -> list[Tensor]:
+        "A copy of the module's parameters, as one vector, and of its stored buffers."
+        flat = torch.cat([parameter.reshape(-1) for parameter in self._parameters])
+        return [flat, *(self.trainable.module.get_buffer(name).clone() for name in self._buffers)]
+
+    @torch.no_grad()
+    def _load(self, copy: str) -> None:
+        "Give the module the weights of one of the three copies."
+        flat, *buffers = self._copies[copy]
+        values = [*flat.split([parameter.numel() for parameter in self._parameters]), *buffers]
+        tensors = [*self._parameters, *map(self.trainable.module.get_buffer, self._buffers)]
+        for tensor, value in zip(tensors, values, strict=True):
+            tensor.copy_(value.view_as(tensor))
+
+    def _stored(self) -> dict[str, Tensor]:
+        "The tensors of the three copies, by their names in a checkpoint."
+        parts = ((name, *part) for name, copy in self._copies.items() for part in enumerate(copy))
+        return {f"{name}_buffer{i}" if i else name: tensor for name, i, tensor in parts}
 
     @property
     def done(self) -> bool:
@@ -106,7 +99,7 @@ class Loop:
         "Train and validate once. `out_of_time` is asked after each step."
         number, losses = len(self.history), []
         rng = np.random.default_rng([self.seed, number])
-        self._weights.set(self._copies["current"])
+        self._load("current")
         self._wrapped.train()
         with seeded(self.ranks.device, self.seed, number, self.ranks.rank), torch.enable_grad():
             for batch in self.trainable.batches(rng):
@@ -115,23 +108,23 @@ class Loop:
                     self.cut_short = True
                     break
         self._wrapped.eval()
-        self._copies["current"] = self._weights.get()
+        self._copies["current"] = self._weights()
         if self.ranks.size > 1:  # Buffers follow each rank's own rows, so all take rank 0's
             for buffer in self._copies["current"][1:] + self._copies["average"][1:]:
                 buffer.copy_(self.ranks.broadcast(buffer.cpu()))
         self._record(torch.stack(losses).mean().sqrt().item() * self.target_std)
-        self._weights.set(self._copies["best"])
+        self._load("best")
 
     def _step(self, batch: Any, rng: np.random.Generator) -> Tensor:
         part = self.trainable.loss(self._wrapped, batch, rng, self.ranks)
         loss = part * self.ranks.size  # The ranks' gradients are averaged
         self._optimizer.zero_grad()
         loss.backward()
-        clip_grad_norm_(self._optimizer.param_groups[0]["params"], MAX_GRADIENT_NORM)
+        clip_grad_norm_(self._parameters, MAX_GRADIENT_NORM)
         self._optimizer.step()
         self.steps += 1
         rate = max(AVERAGING_RATE, 3 / (self.steps + 2))
-        for average, current in zip(self._copies["average"], self._weights.get(), strict=True):
+        for average, current in zip(self._copies["average"], self._weights(), strict=True):
             average.lerp_(current, rate) if average.is_floating_point() else average.copy_(current)
         return loss.detach()
 
@@ -141,7 +134,7 @@ class Loop:
 
     def _record(self, train_rmse: float) -> None:
         "Validate the average, and keep it if it is the best or nothing can tell."
-        self._weights.set(self._copies["average"])
+        self._load("average")
         train_rmse, found = self.ranks.broadcast(float(train_rmse)), self._validate()
         if not np.isfinite(train_rmse) or (found and found["rmse"] is None):
             raise FloatingPointError(
@@ -150,12 +143,12 @@ class Loop:
             )
         error, pearson = (found["rmse"], found.get("pearson")) if found else (None, None)
         if error is None or error < min((e["val_rmse"] for e in self.history), default=np.inf):
-            self.best_epoch, self._copies["best"] = len(self.history) + 1, self._weights.get()
+            self.best_epoch, self._copies["best"] = len(self.history) + 1, self._weights()
         self.history.append({"train_rmse": train_rmse, "val_rmse": error, "val_pearson": pearson})
 
     def state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         "Everything needed to go on: arrays, and plain data."
-        tensors = {_key(n, i): t for n, copy in self._copies.items() for i, t in enumerate(copy)}
+        tensors = self._stored()
         for i, moments in self._optimizer.state_dict()["state"].items():
             tensors |= {f"{name} {i}": moments[name] for name in ("step", "exp_avg", "exp_avg_sq")}
         progress = {"history": deepcopy(self.history), "best_epoch": self.best_epoch}
@@ -164,19 +157,17 @@ class Loop:
 
     def restore(self, arrays: dict[str, np.ndarray], progress: dict[str, Any]) -> None:
         "Go on from a `state`, whose best weights must validate as they did."
-        for name, copy in self._copies.items():
-            for i, tensor in enumerate(copy):
-                if _key(name, i) in arrays:  # A constant buffer need not have been stored
-                    tensor.copy_(torch.tensor(arrays[_key(name, i)]))
-        saved = self._optimizer.state_dict()
-        for key, array in arrays.items():
+        copies, saved = self._stored(), self._optimizer.state_dict()
+        for key, array in arrays.items():  # A constant buffer need not have been stored
             name, _, number = key.partition(" ")
             if number:
                 saved["state"].setdefault(int(number), {})[name] = torch.tensor(array)
+            elif name in copies:
+                copies[name].copy_(torch.tensor(array))
         self._optimizer.load_state_dict(saved)
         self.history, self.best_epoch = list(progress["history"]), progress["best_epoch"]
         self.steps, self.cut_short = progress["steps"], progress["cut_short"]
-        self._weights.set(self._copies["best"])
+        self._load("best")
         stored, found = self.history[self.best_epoch - 1]["val_rmse"], self._validate()
         if stored and found and not abs((found["rmse"] or 0) - stored) <= 1e-3 * self.target_std:
             raise ValueError(

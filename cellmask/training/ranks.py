@@ -48,11 +48,6 @@ class Ranks:
         option: Any = {"forward_sync_buffers" if renamed else "broadcast_buffers": False}
         return DistributedDataParallel(network, **option)
 
-# %% ../../nbs/training/00_ranks.ipynb #4ac42e2b
-def _leave() -> None:
-    if dist.is_initialized():
-        dist.destroy_process_group()
-
 # %% ../../nbs/training/00_ranks.ipynb #fda2636e
 def pick_device(device: torch.device | str | None) -> torch.device:
     "The given device if this machine has it; by default CUDA if there is one, or else the CPU."
@@ -75,5 +70,5 @@ def join_ranks(device: torch.device | str | None) -> Ranks:
         torch.cuda.set_device(place)
     if not dist.is_initialized():
         dist.init_process_group("nccl" if place.type == "cuda" else "gloo")
-        atexit.register(_leave)
+        atexit.register(lambda: dist.destroy_process_group() if dist.is_initialized() else None)
     return Ranks(place, dist.get_rank(), dist.get_world_size())

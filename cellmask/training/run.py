@@ -9,6 +9,7 @@ __all__ = ['SAVING_SECONDS', 'TYPICAL_EPOCHS', 'Run']
 import sys
 from collections.abc import Callable
 from copy import copy
+from math import inf
 from time import monotonic
 from typing import Any
 
@@ -20,35 +21,25 @@ from .loop import Loop, Trainable
 from .ranks import Ranks
 
 # %% ../../nbs/training/03_run.ipynb #6aad2f5f
-class _Progress:
-    "Shows how far a loop has come."
-
-    def __init__(self, name: str, loop: Loop, say: Callable[[str], None], shown: bool) -> None:
-        self._name, self._loop, self._say = name, loop, say
-        self._began, self._due = monotonic(), 60.0
-        live = shown and not loop.done and sys.stderr.isatty()
-        self.bar = tqdm(bar_format="{desc}", disable=not live, leave=False)
-
-    def update(self) -> None:
-        loop, spent = self._loop, monotonic() - self._began
-        line = f"{self._name}: epoch {len(loop.history)} of at most {loop.max_epochs}"
-        line += f", {tqdm.format_interval(spent)}"
-        if (r := loop.history[loop.best_epoch - 1]["val_pearson"]) is not None:
-            line += f", validation r {r:.3f}"
-        self.bar.set_description_str(line)
-        if loop.done or (self.bar.disable and spent >= self._due):
-            self._say(line)
-            self._due = 2 * spent
-
-# %% ../../nbs/training/03_run.ipynb #0a1629d7
-def _duration(seconds: float) -> str:
-    return f"{max(seconds, 1):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+def _progress(loop: Loop, spent: float) -> str:
+    "How far a loop has come after `spent` seconds."
+    line = f"epoch {len(loop.history)} of at most {loop.max_epochs}, {tqdm.format_interval(spent)}"
+    r = loop.history[loop.best_epoch - 1]["val_pearson"]
+    return line if r is None else f"{line}, validation r {r:.3f}"
 
 # %% ../../nbs/training/03_run.ipynb #c855ab38
 SAVING_SECONDS = 2.0  # Kept back for writing the run folder
 TYPICAL_EPOCHS = 24  # Where early stopping tends to end; for the time estimate only
 
 # %% ../../nbs/training/03_run.ipynb #8da73492
+def _estimate(loop: Loop, epoch: float, afterwards: float, limit: float) -> str:
+    "How long the rest will take. The arguments are in seconds."
+    most = loop.max_epochs - len(loop.history)
+    seconds = (min(n * epoch + afterwards, limit) for n in (min(most, TYPICAL_EPOCHS), most))
+    likely, longest = (f"{max(s, 1):.0f} s" if s < 100 else f"{s / 60:.0f} min" for s in seconds)
+    return f"time estimate: about {likely} more, and at most {longest}"
+
+# %% ../../nbs/training/03_run.ipynb #7abb3785
 class Run:
     "Where a fit runs, how long it may take, and what it says meanwhile."
 
@@ -62,8 +53,8 @@ class Run:
         self.ranks, self.verbose, self.checkpoint = ranks or Ranks(), verbose, checkpoint
         self.name = ""
         self.cut_short = False  # Whether the limit stopped a training here or in a stage of this
-        self._deadline = None if seconds is None else monotonic() + seconds
-        self._parent: Run | None = None
+        self._deadline = inf if seconds is None else monotonic() + seconds
+        self._parents: list[Run] = []
         self._trainings = 0
 
     @property
@@ -74,7 +65,7 @@ class Run:
     @property
     def seconds_left(self) -> float:
         "The time until the limit, by this rank's clock; infinite without one."
-        return float("inf") if self._deadline is None else self._deadline - monotonic()
+        return self._deadline - monotonic()
 
     def say(self, *lines: str) -> None:
         "Tell the user, on rank 0."
@@ -90,22 +81,20 @@ class Run:
         "A part of this run, with the same device and checkpoint."
         part = copy(self)
         part.name = f"{self.name}/{name}" if self.name else name
-        part.cut_short, part._parent, part._trainings = False, self, 0
-        if self._deadline is not None:
-            part._deadline = self._deadline - (1 - share) * max(self.seconds_left, 0)
+        part.cut_short, part._parents, part._trainings = False, [*self._parents, self], 0
+        part._deadline = min(self._deadline, monotonic() + share * self.seconds_left)
         return part
 
     def out_of_time(self, reserve: float = 0.0) -> bool:
         "Whether to stop now to keep `reserve` seconds. Every rank must ask, and gets one answer."
-        if self._deadline is None or not self.ranks.broadcast(self.seconds_left < reserve):
+        if self._deadline == inf or not self.ranks.broadcast(self.seconds_left < reserve):
             return False
         self._mark_cut_short()
         return True
 
     def _mark_cut_short(self) -> None:
-        self.cut_short = True
-        if self._parent is not None:
-            self._parent._mark_cut_short()
+        for run in (self, *self._parents):
+            run.cut_short = True
 
     def train(
         self,
@@ -121,26 +110,22 @@ class Run:
         if saved := self.ranks.broadcast(self.checkpoint and self.checkpoint.load(name)):
             loop.restore(*saved)
             self.say(f"resuming the {name} after epoch {len(loop.history)}")
-        timed = not loop.done and (self.verbose or self._deadline is not None)
+        timed = not loop.done and (self.verbose or self._deadline < inf)
         afterwards = SAVING_SECONDS + (reserve() if timed else 0)
-        began, first = monotonic(), len(loop.history)
-        progress = _Progress(name, loop, self.say, self.verbose and not self.ranks.rank)
-        with progress.bar:
+        began, first, due = monotonic(), len(loop.history), 60.0
+        live = self.verbose and not self.ranks.rank and not loop.done and sys.stderr.isatty()
+        with tqdm(bar_format="{desc}", disable=not live, leave=False) as bar:
             while not loop.done:
                 loop.epoch(lambda: self.out_of_time(afterwards))
                 if self.checkpoint is not None:
                     self.checkpoint.save(name, *loop.state())
+                spent = monotonic() - began
                 if len(loop.history) == first + 1 and not loop.done:
-                    self._estimate(loop, monotonic() - began, afterwards)
-                progress.update()
+                    self.say(_estimate(loop, spent, afterwards, self.seconds_left))
+                bar.set_description_str(line := f"{name}: {_progress(loop, spent)}")
+                if loop.done or (not live and spent >= due):
+                    self.say(line)
+                    due = 2 * spent
         if loop.cut_short:
             self._mark_cut_short()
         return loop
-
-    def _estimate(self, loop: Loop, epoch: float, afterwards: float) -> None:
-        most = loop.max_epochs - len(loop.history)
-        likely, longest = (
-            _duration(min(n * epoch + afterwards, self.seconds_left))
-            for n in (min(most, TYPICAL_EPOCHS), most)
-        )
-        self.say(f"time estimate: about {likely} more, and at most {longest}")
