@@ -7,60 +7,78 @@ __all__ = ['DATASETS', 'fetch_dataset']
 
 # %% ../../nbs/datasets/02_published.ipynb #0925012a
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..core.checks import check_choice
-from .downloads import fetch_files
-from .organisms import ORGANISMS, credit_lines
+from .downloads import File, fetch_files
+from .organisms import ORGANISMS, YEAST_PHENOME, credit_lines
 
 # %% ../../nbs/datasets/02_published.ipynb #9cb976aa
-class _Dataset(NamedTuple):
-    organism: str
-    arguments: tuple[str, ...]  # Those that take the organism's files
-    tables: dict[str, str]  # The study's own files, by argument
-    credit: str
-    options: dict[str, Any] = {}
+_DCELL = "idekerlab/DCell/110c8a7cdb0182589b4ce310a7302cc9c605d25b/training/TrainData"
+_FITNESS = {
+    "table": File(
+        f"{YEAST_PHENOME}/Datasets/21076421/baryshnikova_myers_2010_value.txt",
+        "383314f9af16715f9507ec8128a6c163f139bd9f4176307282b9cb1fdb612b63",
+    ),
+    "notes": "fitness from: Baryshnikova et al. 2010 (from Yeast Phenome)",
+}
+_DNA_REPAIR = {
+    "table": File(
+        f"{_DCELL}/GO:0006281_training_data_2016_0",
+        "d8228e7ec11564ef77903b494f5ae35471796682bdbe9a79025616a3ade7278b",
+        saved_as="dcell_dna_repair_train.txt",
+    ),
+    "test_table": File(
+        f"{_DCELL}/GO:0006281_testing_data_2016_0",
+        "a66665a3e9460b2f0a1ea186937f480531753f96a82d827b3b62a821845268a2",
+        saved_as="dcell_dna_repair_test.txt",
+    ),
+    "target_kind": "interaction",
+    "split": "random",
+    "notes": "interaction scores from: DCell (Ideker lab)",
+}
 
 # %% ../../nbs/datasets/02_published.ipynb #d77a909f
-_FITNESS = _Dataset(
-    "yeast",
-    ("networks", "names"),
-    {"table": "baryshnikova_myers_2010_value.txt"},
-    "fitness from: Baryshnikova et al. 2010 (from Yeast Phenome)",
-)
-DATASETS = {
-    "yeast": _FITNESS,
-    "yeast-annotated": _FITNESS._replace(arguments=("networks", "names", "annotations")),
-    "dna-repair": _Dataset(
-        "yeast",
-        ("networks", "names"),
-        {"table": "dcell_dna_repair_train.txt", "test_table": "dcell_dna_repair_test.txt"},
-        "interaction scores from: DCell (Ideker lab)",
-        {"target_kind": "interaction", "split": "random"},
+_IFNG = {
+    "table": File(
+        "snap-stanford/BioDiscoveryAgent/19673c7371c542cfa155ffaa9047c53525f9fe2e/"
+        "datasets/ground_truth_IFNG.csv",
+        "89c363b196976bd5d4574c0edb3447e1f93c3075ccff94f031066d2aa4cdb333",
     ),
-    "ifng": _Dataset(
-        "human",
-        ("networks", "annotations"),
-        {"table": "ground_truth_IFNG.csv"},
-        "log fold changes from: Schmidt et al. 2022 (from BioDiscoveryAgent)",
+    "notes": "log fold changes from: Schmidt et al. 2022 (from BioDiscoveryAgent)",
+}
+_K562_PAIRS = {
+    "table": File(
+        "NeptuneBio/NAIAD/340c00ed8bd6da763eb3525cd60a6fd8e705a8e6/"
+        "tutorials/data/horlbeck_k562_gamma.csv",
+        "91578b3157dce2ff1e6ed14109cfdd77495fd5a499293b394de1d43583164c2f",
     ),
-    "k562-pairs": _Dataset(
-        "human",
-        ("networks", "annotations"),
-        {"table": "horlbeck_k562_gamma.csv"},
-        "growth of K562 cells from: Horlbeck et al. 2018 (from NAIAD)",
-        {"split": "random"},
+    "split": "random",
+    "notes": "growth of K562 cells from: Horlbeck et al. 2018 (from NAIAD)",
+}
+_NORMAN = {
+    "table": File(
+        "altoslabs/perturbench/d357dfae3b50968e800e9f5f273ff145080ae67c/"
+        "src/perturbench/data/resources/devel.h5ad",
+        "220998f5630c813228c8661c86dd52244b9ac87127511289af90e0d900d8429b",
+        saved_as="perturbench_devel.h5ad",
     ),
-    "norman": _Dataset(
-        "human",
-        ("networks", "annotations"),
-        {"table": "perturbench_devel.h5ad"},
-        "cells from: Norman et al. 2019 (a cut from PerturBench); the screen activates genes",
-        {"where": {"cell_type": "k562"}, "split": "pairs"},
-    ),
+    "where": {"cell_type": "k562"},
+    "split": "pairs",
+    "notes": "cells from: Norman et al. 2019 (a cut from PerturBench); the screen activates genes",
 }
 
 # %% ../../nbs/datasets/02_published.ipynb #0be6ce59
+DATASETS: dict[str, tuple[str, tuple, dict]] = {  # The organism, which of its files, and the study
+    "yeast": ("yeast", ("networks", "names"), _FITNESS),
+    "yeast-annotated": ("yeast", ("networks", "annotations", "names"), _FITNESS),
+    "dna-repair": ("yeast", ("networks", "names"), _DNA_REPAIR),
+    "ifng": ("human", ("networks", "annotations"), _IFNG),
+    "k562-pairs": ("human", ("networks", "annotations"), _K562_PAIRS),
+    "norman": ("human", ("networks", "annotations"), _NORMAN),
+}
+
+# %% ../../nbs/datasets/02_published.ipynb #7d9b7692
 def fetch_dataset(
     name: str,  # "yeast", "yeast-annotated", "dna-repair", "ifng", "k562-pairs" or "norman"
     *,
@@ -72,14 +90,7 @@ def fetch_dataset(
     there, and downloaded if not.
     """
     check_choice("name", name, DATASETS)
-    dataset = DATASETS[name]
-    resources = tuple(x for x in ORGANISMS[dataset.organism] if x.argument in dataset.arguments)
-    files = [*(each.file for each in resources), *dataset.tables.values()]
-    paths = fetch_files(dataset.organism, files, cache)
-    found: dict[str, Any] = {argument: paths[file] for argument, file in dataset.tables.items()}
-    for each in resources:
-        if each.argument == "names":
-            found["names"] = paths[each.file]
-        else:
-            found.setdefault(each.argument, {})[each.name] = paths[each.file]
-    return found | dataset.options | {"notes": [*credit_lines(resources), dataset.credit]}
+    organism, taken, own = DATASETS[name]
+    known = {argument: ORGANISMS[organism][argument] for argument in taken}
+    notes = [*credit_lines(known), own["notes"]]
+    return fetch_files(organism, own | known, cache) | {"notes": notes}
