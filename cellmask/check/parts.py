@@ -9,6 +9,7 @@ __all__ = ['PARTS', 'Workload', 'Pair']
 import copy
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from torch import Tensor, nn
 from torch_geometric.data import HeteroData
 from torch_geometric.utils import negative_sampling
 
+from ..core.seeds import seeded
 from ..loaders.negatives import sample_negative_edges
 from ..loaders.sparse_linear import SparseLinear
 from ..loaders.sparse_loader import SparseLoader
@@ -58,10 +60,16 @@ class Workload:
         ends = self.rng.integers(self.genes, size=(2, 10 * self.genes * self.relations))
         return torch.from_numpy(ends).to(self.device)
 
-    def keep(self) -> Tensor:
-        "The plain way to the genes that each sample keeps, bool `[B, N]`."
-        keep = torch.ones(self.batch, self.genes, dtype=torch.bool, device=self.device)
-        return keep.scatter_(1, torch.tensor(self.knockouts).to(self.device), False)
+    def kept(self) -> Tensor:
+        "The plain way to the genes that each sample keeps, bool `[N, B]`: rows gather quickest."
+        keep = torch.ones(self.genes, self.batch, dtype=torch.bool, device=self.device)
+        return keep.scatter_(0, torch.tensor(self.knockouts).T.to(self.device), False)
+
+    def sparse_rows(self, columns: int) -> sp.csr_array:
+        "`N` rows with about 40 entries each."
+        rows = np.arange(self.genes).repeat(40)
+        places = rows, self.rng.integers(columns, size=len(rows))
+        return sp.csr_array((self.rng.random(len(rows), np.float32), places), (self.genes, columns))
 
 # %% ../../nbs/check/01_parts.ipynb #ae382663
 class Pair(NamedTuple):
@@ -73,14 +81,14 @@ class Pair(NamedTuple):
 
 # %% ../../nbs/check/01_parts.ipynb #d3168c94
 def _edge_masks(work: Workload, reuse: bool = False) -> Pair:
-    graph, relations = HeteroData(), work.edges.chunk(work.relations, 1)
-    graph["gene"].num_nodes = work.genes
+    graph = HeteroData(gene={"num_nodes": work.genes})
+    relations = work.edges.chunk(work.relations, 1)
     for i, edges in enumerate(relations):
         graph["gene", f"relation{i}", "gene"].edge_index = edges
     generator = GPUEdgeMaskGenerator(graph, work.device)
 
     def plain() -> list[Tensor]:
-        of = partial(work.keep().T.contiguous().index_select, 0)  # Whole rows are the quickest
+        of = partial(work.kept().index_select, 0)
         return [(of(u) & of(v)).T.flatten() for u, v in relations]
 
     masks = partial(generator.generate_batch_masks, work.knockouts, work.batch, reuse=reuse)
@@ -94,7 +102,7 @@ def _reaction_masks(work: Workload) -> Pair:
     a, b, c, spare = (torch.from_numpy(x).to(work.device) for x in (*genes, genes[0] % 2 == 1))
 
     def plain() -> Tensor:
-        of = partial(work.keep().T.contiguous().index_select, 0)
+        of = partial(work.kept().index_select, 0)
         return (of(a) & of(b) | of(c) & spare[:, None]).T.contiguous()
 
     return Pair(lambda: masks(work.knockouts), plain)
@@ -107,30 +115,29 @@ def _csr(matrix: sp.csr_array, device: torch.device) -> Callable[[], Tensor]:
 
 # %% ../../nbs/check/01_parts.ipynb #93fd3d73
 def _sparse_sum(edges: Tensor, x: Tensor) -> Callable[[Tensor], Tensor]:
-    "From `keep` to the sums of `x` over the surviving edges, both `[B, N, F]`."
+    "From `Workload.kept` to the sums of `x` over the surviving edges, both `[B, N, F]`."
     n, (u, v) = x.shape[1], edges.cpu().numpy()
     matrix = _csr(sp.csr_array((np.ones(len(u), np.float32), (v, u)), shape=(n, n)), x.device)
 
-    def plain(keep: Tensor) -> Tensor:
-        kept = keep.T.contiguous()[..., None]
-        total = torch.sparse.mm(matrix(), (x.transpose(0, 1) * kept).flatten(1))
-        return (total.unflatten(1, (len(keep), -1)) * kept).transpose(0, 1)
+    def plain(kept: Tensor) -> Tensor:
+        total = torch.sparse.mm(matrix(), (x.transpose(0, 1) * kept[..., None]).flatten(1))
+        return (total.unflatten(1, (len(x), -1)) * kept[..., None]).transpose(0, 1)
 
     return plain
 
 # %% ../../nbs/check/01_parts.ipynb #d0f7d944
 def _product(work: Workload, hub: bool = False) -> Pair:
-    edges, x, keep = work.edges.clone(), work.normal(work.batch, work.genes, 16), work.keep()
+    edges, x, kept = work.edges.clone(), work.normal(work.batch, work.genes, 16), work.kept()
     if hub:
         edges[1, ::4] = 0
     graph, plain = SharedGraph(edges, work.genes).to(work.device), _sparse_sum(edges, x)
-    return Pair(lambda: graph.aggregate(x, keep), lambda: plain(keep))
+    return Pair(partial(graph.aggregate, x, kept.T.contiguous()), partial(plain, kept))
 
 # %% ../../nbs/check/01_parts.ipynb #a8370e8d
 def _local_response(work: Workload) -> Pair:
     x, local = work.normal(work.genes, 16), LocalResponse(work.edges, work.genes).to(work.device)
     plain = _sparse_sum(work.edges, x.expand(work.batch, -1, -1))
-    wild_type = cache(lambda: plain(torch.ones_like(work.keep())))
+    wild_type = cache(lambda: plain(torch.ones_like(work.kept())))
 
     def dense(result: Any) -> Tensor:
         if isinstance(result, Tensor):
@@ -138,47 +145,33 @@ def _local_response(work: Workload) -> Pair:
         change = x.new_zeros(work.batch, *x.shape)
         return change.index_put_((result.sample, result.node), result.change)
 
-    return Pair(lambda: local(x, work.knockouts), lambda: plain(work.keep()) - wild_type(), dense)
+    return Pair(lambda: local(x, work.knockouts), lambda: plain(work.kept()) - wild_type(), dense)
 
 # %% ../../nbs/check/01_parts.ipynb #d7a22e8f
 def _layer(work: Workload, build: Callable[[], nn.Module], route: str = "auto") -> Pair:
     "The output and the gradients, from a list of knockouts."
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
+    with seeded(torch.device("cpu"), 0):
         conv = build().to(work.device)
     edges, x = work.edges.chunk(work.relations, 1)[0], work.normal(work.genes, 16)
-    layer, graph = (
-        masked(copy.deepcopy(conv), route=route),
-        SharedGraph(edges, work.genes).to(work.device),
-    )
+    layer, graph = masked(copy.deepcopy(conv), route=route), SharedGraph(edges, work.genes)
 
     def with_gradients(out: Tensor, module: nn.Module) -> list[Tensor]:
         gradients = torch.autograd.grad(out.square().mean(), list(module.parameters()))
         return [out.detach(), torch.cat([gradient.flatten() for gradient in gradients])]
 
-    def ours() -> list[Tensor]:
-        keep = keep_mask(work.knockouts, work.genes, device=work.device)
-        return with_gradients(layer(x, graph, keep), layer)
-
     def plain() -> list[Tensor]:
-        of = partial(work.keep().T.contiguous().index_select, 0)
+        of = partial(work.kept().index_select, 0)
         sample, edge = (of(edges[0]) & of(edges[1])).T.nonzero().T
         out = conv(x.repeat(work.batch, 1), edges[:, edge] + sample * work.genes)
         return with_gradients(out.view(work.batch, work.genes, -1), conv)
 
-    return Pair(ours, plain)
+    keep = partial(keep_mask, work.knockouts, work.genes, device=work.device)
+    return Pair(lambda: with_gradients(layer(x, graph, keep()), layer), plain)
 
 # %% ../../nbs/check/01_parts.ipynb #5bb22cb4
-def _sparse_rows(work: Workload, columns: int) -> sp.csr_array:
-    "`N` rows with about 40 entries each."
-    rows = np.arange(work.genes).repeat(40)
-    places = rows, work.rng.integers(columns, size=len(rows))
-    return sp.csr_array((work.rng.random(len(rows), np.float32), places), (work.genes, columns))
-
-# %% ../../nbs/check/01_parts.ipynb #d18e80b0
 def _sparse_batches(work: Workload) -> Pair:
     "An epoch of dense batches. Each is summed and let go, as a training loop would."
-    matrix = _sparse_rows(work, work.genes)
+    matrix = work.sparse_rows(work.genes)
     loader = SparseLoader(matrix, np.arange(work.genes), 256, device=work.device)
 
     def plain() -> list[Tensor]:
@@ -187,13 +180,12 @@ def _sparse_batches(work: Workload) -> Pair:
 
     return Pair(lambda: [X.sum(0) for X, _ in loader], plain)
 
-# %% ../../nbs/check/01_parts.ipynb #1a9938ec
+# %% ../../nbs/check/01_parts.ipynb #d18e80b0
 def _sparse_linear(work: Workload) -> Pair:
-    matrix = _sparse_rows(work, 10 * work.genes)[:256]
-    options: dict[str, Any] = {"output": "bags", "device": work.device}
-    bags, _ = next(iter(SparseLoader(matrix, np.arange(matrix.shape[0]), 256, **options)))
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
+    matrix = work.sparse_rows(10 * work.genes)[:256]
+    labels = np.arange(matrix.shape[0])
+    bags, _ = next(iter(SparseLoader(matrix, labels, 256, output="bags", device=work.device)))
+    with seeded(torch.device("cpu"), 0):
         layer = SparseLinear(matrix.shape[1], 32).to(work.device).requires_grad_(False)
     rows, weight = _csr(matrix, work.device), layer.weight.T.contiguous()
     return Pair(lambda: layer(bags), lambda: torch.sparse.mm(rows(), weight) + layer.bias)
@@ -204,10 +196,8 @@ def _negatives(work: Workload) -> Pair:
     known = set(map(tuple, edges.T.tolist()))
 
     def summary(pairs: Tensor) -> Tensor:
-        return torch.tensor(
-            [pairs.shape[1], len(known.intersection(map(tuple, pairs.T.tolist())))],
-            device=pairs.device,
-        )
+        wrong = known.intersection(map(tuple, pairs.T.tolist()))
+        return pairs.new_tensor([pairs.shape[1], len(wrong)])
 
     ours = partial(sample_negative_edges, edges, n, n, directed=True)
     return Pair(ours, partial(negative_sampling, edges, n, n), summary)
@@ -221,14 +211,9 @@ def _advantages(work: Workload) -> Pair:
 
     def plain() -> Tensor:
         after = nn.functional.pad(values * mask, (-1, 1))
-        errors, total, out = (
-            (rewards + 0.99 * after - values) * mask,
-            rewards.new_zeros(len(mask)),
-            [],
-        )
-        for error in errors.T.flip(0):
-            out.append(total := error.add(total, alpha=0.99 * 0.95))
-        return torch.stack(out[::-1], 1)
+        errors = ((rewards + 0.99 * after - values) * mask).T.flip(0)
+        totals = accumulate(errors, lambda total, error: error.add(total, alpha=0.99 * 0.95))
+        return torch.stack(list(totals)[::-1], 1)
 
     return Pair(lambda: compute_advantages(rewards, values, 0.99, 0.95, mask=mask), plain)
 

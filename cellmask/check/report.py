@@ -10,7 +10,7 @@ import json
 import platform
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from importlib import import_module
 from statistics import median
@@ -27,7 +27,7 @@ from .runs import CLAIMS, FITS
 from ..core.devices import usable_device
 
 # %% ../../nbs/check/03_check_report.ipynb #6b77f83e
-@dataclass(frozen=True)
+@dataclass
 class Line:
     "The result of one check."
 
@@ -93,38 +93,27 @@ def _milliseconds(call: Callable[[], Any], device: torch.device, seconds: float)
     return 1000 * median(times)
 
 # %% ../../nbs/check/03_check_report.ipynb #0d694cae
-def _compare(
-    line: Line,
-    build: Callable[[Workload], Pair],
-    workload: Callable[..., Workload],
-    device: torch.device,
-    seconds: float,
-) -> Line:
-    reference, pair = build(workload(torch.device("cpu"))), build(workload(device))
-    error = _error(pair.values(pair.ours()), reference.values(reference.plain()), device)
-    tolerance = 2e-2 if line.part in FITS else 1e-3  # Training magnifies rounding
-    if error > tolerance:
-        return replace(
-            line, result="FAILED", error=error, note=f"differs from the CPU by {error:.1e}"
-        )
-    if not seconds:
-        return replace(line, error=error)
-    line = replace(line, error=error, ms=_milliseconds(pair.ours, device, seconds))
-    if line.part in FITS and device.type == "cpu":
-        return replace(line, plain_way="")
-    try:
-        if device.type != "cpu":
-            pair.plain()
-        return replace(line, plain_ms=_milliseconds(pair.plain, device, seconds))
-    except RuntimeError as problem:  # Such as a sparse product on MPS, which is not our fault
-        return replace(line, note=f"the plain way does not run here: {problem!s:.200}")
+def _compare(line: Line, pair: Pair, on_cpu: Pair, device: torch.device, seconds: float) -> None:
+    "Fill in the line's error, and its times unless `seconds` is 0."
+    line.error = _error(pair.values(pair.ours()), on_cpu.values(on_cpu.plain()), device)
+    if line.error > (2e-2 if line.part in FITS else 1e-3):  # Training magnifies rounding
+        line.result, line.note = "FAILED", f"differs from the CPU by {line.error:.1e}"
+    elif seconds:
+        line.ms = _milliseconds(pair.ours, device, seconds)
+        if line.part in FITS and device.type == "cpu":  # The plain way would be the same call
+            line.plain_way = ""
+            return
+        try:
+            if device.type != "cpu":
+                pair.plain()
+            line.plain_ms = _milliseconds(pair.plain, device, seconds)
+        except RuntimeError as problem:  # Such as a sparse product on MPS, which is not our fault
+            line.note = f"the plain way does not run here: {problem!s:.200}"
 
 # %% ../../nbs/check/03_check_report.ipynb #16fc2840
 def _machine(device: torch.device) -> dict[str, str]:
-    module = torch.get_device_module(device)
-    name = (
-        module.get_device_name(device) if hasattr(module, "get_device_name") else platform.machine()
-    )
+    ask = getattr(torch.get_device_module(device), "get_device_name", None)
+    name = ask(device) if ask else platform.machine()
     found = {"device": f"{device} ({name})", "threads": str(torch.get_num_threads())}
     found |= {"system": platform.system(), "python": platform.python_version()}
     for package in ("cellmask", "torch", "torch_geometric", "numpy", "numba"):
@@ -142,16 +131,17 @@ def run_checks(
     workload = partial(Workload, genes=100, batch=3) if quick else Workload
     parts = {**PARTS, **FITS}
     for name in tqdm([*parts, *CLAIMS], "checking", leave=False, disable=None):
-        line = Line(name, "ok", plain_way=parts[name][1] if name in parts else "")
+        lines.append(line := Line(name, "ok"))
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sparse .* (beta|disabled)|.* no fast path")
                 if name in parts:
-                    line = _compare(line, parts[name][0], workload, place, 0 if quick else 0.4)
+                    build, line.plain_way = parts[name]
+                    on_cpu = build(workload(torch.device("cpu")))
+                    _compare(line, build(workload(place)), on_cpu, place, 0 if quick else 0.4)
                 elif reason := CLAIMS[name](workload(place)):
-                    line = replace(line, result="skipped", note=reason)
+                    line.result, line.note = "skipped", reason
         except Exception as error:
-            note = " ".join(f"{type(error).__name__}: {error}".split())[:400]
-            line = replace(line, result="FAILED", note=note)
-        lines.append(line)
+            note = " ".join(f"{type(error).__name__}: {error}".split())
+            line.result, line.note = "FAILED", note[:400]
     return Report(_machine(place), lines)
