@@ -15,14 +15,8 @@ from typing import Any
 import numpy as np
 
 from ..core.genotypes import GenotypeIndex, Genotypes, from_rows
-from cellmask.evaluation.metrics import (
-    beyond_singles,
-    bootstrap,
-    finite_mean,
-    margin_interval,
-    score_rows,
-    varies,
-)
+from . import metrics
+from .metrics import SCORES, finite_mean, varies
 from .profile_scores import column_moments, score_profiles
 from .scales import Scale
 from .splits import TEST, TRAIN, VAL, unseen_genes
@@ -118,33 +112,6 @@ class Evaluator:
         own = self.measured[:, one], self.part, baselines, self.scales[one], self.targets[one]
         return Evaluator(self.genotypes, *own, None if self.se is None else self.se[:, one])
 
-    def scores(self, predicted: np.ndarray) -> dict[str, Any]:
-        "All figures for the test and validation rows. `predicted` is `[G, Y]`, NaN if not given."
-        (test, by_target), (val, _) = self._part(predicted, TEST), self._part(predicted, VAL)
-        out = {"test": test, "val": val}
-        for j, name in enumerate(self.targets if len(self.targets) > 1 else ()):
-            own = (
-                self._brief(by_target, j)
-                if self.large
-                else self.column(j).scores(predicted[:, [j]])
-            )
-            out.setdefault("targets", {})[name] = own | {"target_kind": self.scales[j].kind}
-        if self.halves is not None and len(self.targets) >= MANY_TARGETS:
-            first, second = self.halves[:, self.part == TEST]
-            found = score_profiles(first, second, self.mean_change)
-            test["ceiling"] = {name: finite_mean(values) for name, values in found.items()}
-        return out
-
-    def _brief(self, by_target: ByMethod, target: int) -> dict[str, Any]:
-        "One target's test scores: the model's, and each baseline's r."
-        own = ((name, values[:, target].round(5).tolist()) for name, values in by_target.items())
-        found = {name: [None if math.isnan(x) else x for x in values] for name, values in own}
-        others = {
-            x: {"pearson": r} for x, r in zip(self.baselines, found["pearson"][1:], strict=True)
-        }
-        n = int(np.isfinite(self.measured[self.part == TEST, target]).sum())
-        return {"test": {"n": n, "model": {k: x[0] for k, x in found.items()}, "baselines": others}}
-
     def interactions(
         self,
         values: np.ndarray,  # The measured values, or a method's, `[G, Y]`
@@ -163,99 +130,123 @@ class Evaluator:
             out[:, columns] = scale.interaction(genotypes, out[:, columns], value_of)
         return out
 
-    def _part(self, predicted: np.ndarray, label: int) -> tuple[dict[str, Any], ByMethod]:
-        methods = [self.measured, predicted, *self.baselines.values()]
-        rows, by_row = np.flatnonzero(self.part == label), ByMethod()
-        values = np.stack([method[rows] for method in methods])
-        if len(self.targets) >= MANY_TARGETS:
-            level, mean = self.wild_type, self.mean_change
-            each = [score_profiles(values[0] - level, x - level, mean) for x in values[1:]]
-            by_row = {name: np.stack([own[name] for own in each]) for name in each[0]}
-
-        def compare(some: np.ndarray) -> dict[str, Any]:
-            profiles = {name: x[:, some] for name, x in by_row.items()}
-            return self._means(values[0, some], self._by_target(values[:, some]), profiles)
-
-        by_target = self._by_target(values)
-        whole = self._means(values[0], by_target, by_row)
-        out = whole | self._margin(label, whole, values, rows, by_row)
-        unseen = unseen_genes(self.genotypes, self.part == TRAIN)
-        for name, group in (("by_size", self.genotypes.counts), ("by_unseen_genes", unseen)):
-            levels = np.unique(group[rows])
-            out[name] = {
-                str(k): compare(group[rows] == k) if len(levels) > 1 else whole for k in levels
-            }
-        rows = rows[:0] if self.large else rows
-        rows = rows[np.isfinite(self.interactions(self.measured, rows)).any(1)]
-        out["interaction"] = self._interaction(methods, rows, label) if len(rows) else None
-        return out, by_target
-
-    def _interaction(
-        self, methods: list[np.ndarray], rows: np.ndarray, label: int
-    ) -> dict[str, Any]:
-        effects = np.stack([self.interactions(method, rows) for method in methods])
-        left = np.stack(
-            [self._residuals(effects[..., j], rows, j) for j in range(effects.shape[2])], 2
-        )
-        found = self._by_target(left)
-        squares, known = np.square(effects[1:] - effects[0]), np.isfinite(effects[0])
-        counts = np.where(known.any(0), known.sum(0), np.nan)
-        found["rmse"] = np.sqrt(squares.sum(1, where=known) / counts)
-        partial = np.array([scale.kind != "interaction" for scale in self.scales])
-        nothing_left = partial & varies(left[0].T) & (left[1:] == 0).all(1, where=known)
-        found["pearson"][nothing_left] = found["spearman"][nothing_left] = 0
-        out = self._means(effects[0], found, {})
-        return out | self._margin(label, out, left, rows, {})
-
-    def _residuals(self, effects: np.ndarray, rows: np.ndarray, target: int) -> np.ndarray:
-        if self.scales[target].kind == "interaction":
-            return effects
-        out, known = np.full_like(effects, np.nan), np.flatnonzero(np.isfinite(effects[0]))
-        if len(known) >= FEWEST_INTERACTIONS:
-            genotypes, measured = self.genotypes.take(rows[known]), self.measured[:, target]
-            singles = measured[self.index.find(from_rows(genotypes.genes[:, None]))]
-            low, high = (f.reduceat(singles, genotypes.starts) for f in (np.minimum, np.maximum))
-            others = [measured[rows[known]] - effects[0, known], genotypes.counts * 1.0]
-            out[:, known] = beyond_singles(effects[:, known], low, high, others)
+    def scores(self, predicted: np.ndarray) -> dict[str, Any]:
+        "All figures for the test and validation rows. `predicted` is `[G, Y]`, NaN if not given."
+        (test, by_target), (val, _) = (_score_part(self, predicted, part) for part in (TEST, VAL))
+        out = {"test": test, "val": val}
+        for j, name in enumerate(self.targets if len(self.targets) > 1 else ()):
+            if self.large:
+                own = {"test": _main_scores(self, by_target, j)}
+            else:
+                own = self.column(j).scores(predicted[:, [j]])
+            out.setdefault("targets", {})[name] = own | {"target_kind": self.scales[j].kind}
+        if self.halves is not None and len(self.targets) >= MANY_TARGETS:
+            first, second = self.halves[:, self.part == TEST]
+            found = score_profiles(first, second, self.mean_change)
+            test["ceiling"] = {name: finite_mean(values) for name, values in found.items()}
         return out
 
-    def _by_target(self, values: np.ndarray) -> ByMethod:
-        "Score each method in `values`, `[2 + baselines, rows, Y]`, on each target."
-        binary = np.array([scale.kind == "binary" for scale in self.scales])
-        step, blocks = BLOCK_VALUES // values.shape[1] + 1, []
-        for block in (slice(j, j + step) for j in range(0, len(binary), step)):
-            blocks.append(score_rows(values[..., block].transpose(0, 2, 1).copy(), binary[block]))
-        names = list(blocks[0])[: None if binary.any() else 3]
-        return {name: np.hstack([block[name] for block in blocks]) for name in names}
+# %% ../../nbs/evaluation/04_evaluator.ipynb #556b0689
+def _by_target(table: Evaluator, values: np.ndarray) -> ByMethod:
+    "Score each method in `values` on each target."
+    binary = np.array([scale.kind == "binary" for scale in table.scales])
+    step, by_row = BLOCK_VALUES // values.shape[1] + 1, values.transpose(0, 2, 1)
+    blocks = (slice(j, j + step) for j in range(0, len(binary), step))
+    found = np.dstack([metrics.score_rows(by_row[:, j].copy(), binary[j]) for j in blocks])
+    return dict(zip(SCORES if binary.any() else SCORES[:3], found, strict=False))
 
-    def _means(self, measured: np.ndarray, by_target: ByMethod, by_row: ByMethod) -> dict[str, Any]:
-        "The number of rows, and each method's mean of each figure. The leading figure is first."
-        figures = by_row | by_target if self.by_profile else by_target | by_row
-        methods = range(1 + len(self.baselines))
-        model, *others = ({name: finite_mean(x[k]) for name, x in figures.items()} for k in methods)
-        n = int(np.isfinite(measured).any(1).sum())
-        return {"n": n, "model": model, "baselines": dict(zip(self.baselines, others, strict=True))}
+# %% ../../nbs/evaluation/04_evaluator.ipynb #33529396
+def _means(table: Evaluator, measured: np.ndarray, figures: ByMethod) -> dict[str, Any]:
+    "The number of rows, and each method's mean of each figure."
+    methods = range(1 + len(table.baselines))
+    model, *others = ({name: finite_mean(x[k]) for name, x in figures.items()} for k in methods)
+    n = int(np.isfinite(measured).any(1).sum())
+    return {"n": n, "model": model, "baselines": dict(zip(table.baselines, others, strict=True))}
 
-    def _margin(
-        self, label: int, found: dict, values: np.ndarray, rows: np.ndarray, by_row: ByMethod
-    ) -> dict[str, Any]:
-        "For the test rows, the model's lead over the best baseline, with its interval."
-        name = "pearson_delta" if by_row and self.by_profile else "pearson"
-        r = {k: v[name] for k, v in found["baselines"].items() if v[name] is not None}
-        if label != TEST or not r or found["model"][name] is None:
-            return {"margin": None} if label == TEST else {}
-        best, genotypes = max(r, key=r.__getitem__), self.genotypes.take(rows)
-        gap, k = found["model"][name] - r[best], 1 + list(self.baselines).index(best)
-        if name == "pearson_delta":
-            both = by_row[name][[0, k]].T
-            sums = np.hstack([np.nan_to_num(both), np.isfinite(both)])
-            low, high = bootstrap(genotypes, sums, lambda x: x[:, :2] / x[:, 2:] @ [1, -1])
-        else:
-            three = values[[0, 1, 1 + k]]
-            usable = np.flatnonzero(varies(three[0].T, np.isfinite(three).all(0).T))
-            some = usable[:: len(usable) // MARGIN_TARGETS + 1]
-            low, high = margin_interval(genotypes, three[..., some])
-            if self.large:  # The sample gives the width, and all targets the place
-                low, high = gap - (high - low) / 2, gap + (high - low) / 2
-        out = {"baseline": best, "pearson": gap, "low": low, "high": high}
-        return {"margin": out | ({} if name == "pearson" else {"score": name})}
+# %% ../../nbs/evaluation/04_evaluator.ipynb #3d13ef1b
+def _main_scores(table: Evaluator, by_target: ByMethod, target: int) -> dict[str, Any]:
+    "What a large study keeps of one target's test scores: the model's, and each baseline's r."
+    own = ((name, values[:, target].round(5).tolist()) for name, values in by_target.items())
+    found = {name: [None if math.isnan(x) else x for x in values] for name, values in own}
+    others = {x: {"pearson": r} for x, r in zip(table.baselines, found["pearson"][1:], strict=True)}
+    n = int(np.isfinite(table.measured[table.part == TEST, target]).sum())
+    return {"n": n, "model": {name: x[0] for name, x in found.items()}, "baselines": others}
+
+# %% ../../nbs/evaluation/04_evaluator.ipynb #5c893d47
+def _margin(
+    table: Evaluator, found: dict, values: np.ndarray, rows: np.ndarray, by_row: ByMethod
+) -> dict[str, Any] | None:
+    "The model's lead over the best baseline in `found`, with its interval."
+    name = next(iter(found["model"]))
+    r = {k: v[name] for k, v in found["baselines"].items() if v[name] is not None}
+    if not r or found["model"][name] is None:
+        return None
+    best, genotypes = max(r, key=r.__getitem__), table.genotypes.take(rows)
+    gap, k = found["model"][name] - r[best], 1 + list(table.baselines).index(best)
+    if name == "pearson_delta":
+        both = by_row[name][[0, k]].T
+        sums = np.hstack([np.nan_to_num(both), np.isfinite(both)])
+        low, high = metrics.bootstrap(genotypes, sums, lambda x: x[:, :2] / x[:, 2:] @ [1, -1])
+        return {"baseline": best, "pearson": gap, "low": low, "high": high, "score": name}
+    three = values[[0, 1, 1 + k]]
+    usable = np.flatnonzero(varies(three[0].T, np.isfinite(three).all(0).T))
+    some = usable[:: len(usable) // MARGIN_TARGETS + 1]
+    low, high = metrics.margin_interval(genotypes, three[..., some])
+    if table.large:  # The sample gives the width, and all targets the place
+        low, high = gap - (high - low) / 2, gap + (high - low) / 2
+    return {"baseline": best, "pearson": gap, "low": low, "high": high}
+
+# %% ../../nbs/evaluation/04_evaluator.ipynb #1d0e6f27
+def _residuals(table: Evaluator, effects: np.ndarray, rows: np.ndarray, target: int) -> np.ndarray:
+    "One target's interactions, `[2 + baselines, rows]`, less what the singles explain."
+    if table.scales[target].kind == "interaction":
+        return effects
+    out, known = np.full_like(effects, np.nan), np.flatnonzero(np.isfinite(effects[0]))
+    if len(known) >= FEWEST_INTERACTIONS:
+        genotypes, measured = table.genotypes.take(rows[known]), table.measured[:, target]
+        singles = measured[table.index.find(from_rows(genotypes.genes[:, None]))]
+        low, high = (f.reduceat(singles, genotypes.starts) for f in (np.minimum, np.maximum))
+        others = [measured[rows[known]] - effects[0, known], genotypes.counts * 1.0]
+        out[:, known] = metrics.beyond_singles(effects[:, known], low, high, others)
+    return out
+
+# %% ../../nbs/evaluation/04_evaluator.ipynb #c8a8ec19
+def _score_interactions(table: Evaluator, methods: list, rows: np.ndarray, part: int) -> dict:
+    effects = np.stack([table.interactions(method, rows) for method in methods])
+    left = np.dstack([_residuals(table, effects[..., j], rows, j) for j in range(effects.shape[2])])
+    found, known = _by_target(table, left), np.isfinite(effects[0])
+    squares = np.square(effects[1:] - effects[0]).sum(1, where=known)
+    found["rmse"] = np.sqrt(squares / np.where(known.any(0), known.sum(0), np.nan))
+    partial = np.array([scale.kind != "interaction" for scale in table.scales])
+    nothing_left = partial & varies(left[0].T) & (left[1:] == 0).all(1, where=known)
+    found["pearson"][nothing_left] = found["spearman"][nothing_left] = 0
+    out = _means(table, effects[0], found)
+    return out | {"margin": _margin(table, out, left, rows, {})} if part == TEST else out
+
+# %% ../../nbs/evaluation/04_evaluator.ipynb #1a9574a2
+def _score_part(table: Evaluator, predicted: np.ndarray, part: int) -> tuple[dict, ByMethod]:
+    "The figures of one part of the split, and the scores of each target behind them."
+    methods = [table.measured, predicted, *table.baselines.values()]
+    rows, by_row = np.flatnonzero(table.part == part), ByMethod()
+    values = np.stack([method[rows] for method in methods])
+    if len(table.targets) >= MANY_TARGETS:
+        level, mean = table.wild_type, table.mean_change
+        each = [score_profiles(values[0] - level, x - level, mean) for x in values[1:]]
+        by_row = {name: np.stack([own[name] for own in each]) for name in each[0]}
+
+    def means(some: Any, by_target: ByMethod | None = None) -> dict[str, Any]:
+        by_target = by_target or _by_target(table, values[:, some])
+        profiles = {name: x[:, some] for name, x in by_row.items()}
+        figures = profiles | by_target if table.by_profile else by_target | profiles
+        return _means(table, values[0, some], figures)
+
+    whole = means(slice(None), by_target := _by_target(table, values))
+    out = whole | ({"margin": _margin(table, whole, values, rows, by_row)} if part == TEST else {})
+    unseen = unseen_genes(table.genotypes, table.part == TRAIN)[rows]
+    for name, group in (("by_size", table.genotypes.counts[rows]), ("by_unseen_genes", unseen)):
+        levels = np.unique(group)
+        out[name] = {str(k): means(group == k) if len(levels) > 1 else whole for k in levels}
+    rows = rows[:0] if table.large else rows
+    rows = rows[np.isfinite(table.interactions(table.measured, rows)).any(1)]
+    out["interaction"] = _score_interactions(table, methods, rows, part) if len(rows) else None
+    return out, by_target

@@ -39,10 +39,8 @@ def _of_one_size(genes: np.ndarray, value_of: Callable, fitness: np.ndarray) -> 
 
     singles = values(genes[..., None])
     first = np.argsort(-abs(singles).sum(2), kind="stable")[:, :PAIRED_GENES]
-    genes, paired = (
-        np.take_along_axis(genes, first, 1),
-        np.take_along_axis(singles, first[..., None], 1),
-    )
+    rows = np.arange(len(genes))[:, None]
+    genes, paired = genes[rows, first], singles[rows, first]
     a, b = np.triu_indices(size := genes.shape[1], 1)
     doubles = values(np.stack([genes[:, a], genes[:, b]], 2))
     pairs = np.zeros((len(genes), size, size, len(fitness)))

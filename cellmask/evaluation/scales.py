@@ -50,13 +50,8 @@ class Scale:
         value_of: Callable[[Genotypes], np.ndarray],  # The values of their singles and pairs
     ) -> np.ndarray:
         "The interactions, with everything in the table's units."
-        return self.unit * interaction(
-            genotypes,
-            self.standard(values),
-            lambda parts: self.standard(value_of(parts)),
-            self.kind,
-            self.curve,
-        )
+        y, parts = self.standard(values), lambda some: self.standard(value_of(some))
+        return self.unit * interaction(genotypes, y, parts, self.kind, self.curve)
 
 # %% ../../nbs/evaluation/02_scales.ipynb #e7657e96
 class _Values:
@@ -114,11 +109,9 @@ def _infer_kind(found: _Values, pairs: int, logs: bool) -> tuple[str, str]:
     if found.like_interactions:
         return "interaction", "the values are centred on 0, and owe little to single genes"
     reason = "the values lie around or below 0, as on a log scale"
-    return (
-        ("curve", f"{reason}, with {pairs:,} pairs")
-        if pairs >= CURVE_PAIRS
-        else ("additive", reason)
-    )
+    if pairs >= CURVE_PAIRS:
+        return "curve", f"{reason}, with {pairs:,} pairs"
+    return "additive", reason
 
 # %% ../../nbs/evaluation/02_scales.ipynb #f1cb89bd
 def _fitness_level(found: _Values, pairs: np.ndarray) -> tuple[float, str]:
@@ -126,12 +119,9 @@ def _fitness_level(found: _Values, pairs: np.ndarray) -> tuple[float, str]:
     first, second, both = pairs[:, (pairs > 0).all(0)]
     by_pairs = float(np.median(first * second / both)) if len(both) >= FEWEST_PAIRS else np.nan
     low, high = found.typical / ROUGHLY, found.mildest * ROUGHLY
-    for usual, said in (
-        (1.0, "the wild type is 1"),
-        (100.0, "the wild type is 100, as for percent"),
-    ):
+    for usual, said in ((1.0, "1"), (100.0, "100, as for percent")):
         if low <= usual <= high or abs(by_pairs / usual - 1) <= 2 * NEAR:
-            return usual, said
+            return usual, f"the wild type is {said}"
     level, source = found.typical if found.typical > 0 else found.mild, "singles"
     if low <= by_pairs <= high:
         level, source = by_pairs, "pairs"
@@ -156,10 +146,8 @@ def _place(found: _Values, pairs: np.ndarray, kind: str, stated: bool) -> tuple[
     if own is not None and abs(own) > NEAR * found.spread and kind != "interaction":
         return Scale(kind, own, unit), f"the wild type is {own:.6g}, from its rows"
     if own is None and found.like_fitness and not stated:
-        level = found.typical
-        return Scale(
-            kind, level, unit
-        ), f"with no row for it, the wild type is taken as {level:.12g}"
+        said = f"with no row for it, the wild type is taken as {found.typical:.12g}"
+        return Scale(kind, found.typical, unit), said
     return Scale(kind, 0.0, unit), "the wild type is 0"
 
 # %% ../../nbs/evaluation/02_scales.ipynb #280d5dc2
