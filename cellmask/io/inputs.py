@@ -8,7 +8,7 @@ __all__ = ['read_networks', 'Inputs', 'read_inputs']
 # %% ../../nbs/io/60_inputs.ipynb #29f45a13
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -21,9 +21,9 @@ from .annotations import read_annotations
 from .controls import control_patterns
 from .features import feature_genes, feature_table, read_features
 from .gene_graph import GeneGraph
-from .genotype_rows import Remarks
+from .genotype_rows import Knockouts, Remarks
 from .joining import Screen, join_tables
-from .knockouts import Knockouts, read_screen
+from .knockouts import read_screen
 from .messages import count, few
 from .name_files import read_synonyms
 from .names import Conventions, Resolver, number_genes
@@ -111,14 +111,12 @@ def _opened(sources: Any, label: str) -> list[tuple[Any, str]]:
     ]
 
 # %% ../../nbs/io/60_inputs.ipynb #7ccd95c3
-def _renumbered(table: Knockouts, old: Resolver, new: Resolver) -> Knockouts:
-    "The table, with the gene ids of the `new` resolver."
+def _renumber(table: Knockouts, old: Resolver, new: Resolver) -> None:
+    "Give the table the gene ids of the `new` resolver."
     ids = np.array([new.gene_id(name) for name in (*old.genes, *table.new_genes)], np.int32)
-    rows = table.genotypes
-    genotypes = csr_array((rows.data, ids[rows.indices], rows.indptr), (rows.shape[0], len(new)))
-    genotypes.sort_indices()
-    spellings = {int(ids[gene]): name for gene, name in table.spellings.items()}
-    return replace(table, genotypes=genotypes, new_genes=[], spellings=spellings)
+    rows, shape = table.genotypes, (len(table.rows), len(new))
+    table.genotypes = csr_array((rows.data, ids[rows.indices], rows.indptr), shape).sorted_indices()
+    table.spellings = {int(ids[gene]): name for gene, name in table.spellings.items()}
 
 # %% ../../nbs/io/60_inputs.ipynb #66c57734
 def _as_written(resolver: Resolver, tables: Sequence[Knockouts]) -> Resolver:
@@ -170,11 +168,10 @@ def read_inputs(
     synonyms, summary = read_synonyms(options.names)
     gathered = gather_networks(networks, synonyms, options.min_score, options.directed)
 
-    linked, tables = _numbered(gathered), []
-    for source, label in training + testing:  # Each takes over the controls and separators so far
-        linked.conventions = conventions
-        tables.append(read_screen(source, label, linked, options))
-        conventions = tables[-1].conventions
+    linked = _numbered(gathered)
+    linked.conventions = conventions
+    tables = [read_screen(source, label, linked, options) for source, label in training + testing]
+    conventions = linked.conventions  # With what the tables have added
     measured = {gene.upper() for found in tables for gene in found.new_genes}
     priors = [] if options.prior is None else read_priors(options.prior, linked, measured)
     if gathered.numbered and (new := [gene for t in tables + priors for gene in t.new_genes]):
@@ -197,11 +194,12 @@ def read_inputs(
         resolver = _numbered(gathered, *files, annotations.new_genes)
         resolver.annotation_only = tuple(filter(resolver.has, annotations.new_genes))
     resolver.conventions = conventions
-    tables, priors = ([_renumbered(t, linked, resolver) for t in x] for x in (tables, priors))
+    for found in tables + priors:
+        _renumber(found, linked, resolver)
     resolver = _as_written(resolver, tables)
 
     graph, lines = gathered.numbered_by(resolver)
-    said = Remarks(summary + lines, list(gathered.warnings))
+    said = Remarks("", summary + lines, list(gathered.warnings))
     for found in tables:
         said.notes += found.summary
         said.warnings += found.warnings

@@ -61,9 +61,8 @@ def _first_names(table: Table, columns: list[int]) -> np.ndarray:
         return np.full(len(table), "", object)
     codes, texts = table.column(columns[0])
     dates = date_numbers(texts.tolist())
-    return np.array(["" if t == "-" or t in dates or spoilt(t) else t for t in texts], object)[
-        codes
-    ]
+    names = ["" if text == "-" or text in dates or spoilt(text) else text for text in texts]
+    return np.array(names, object)[codes]
 
 # %% ../../nbs/io/12_name_files.ipynb #f6caa3b6
 def _listed_names(table: Table, columns: list[int], numbers: bool = True) -> list[list[str]]:

@@ -8,12 +8,10 @@ __all__ = ['MAX_GENES', 'LONG_LIST', 'FEW', 'LEAST_OVERLAP', 'AmbiguousName', 'S
 
 # %% ../../nbs/io/11_names.ipynb #b7ac0706
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,22 +77,22 @@ class Synonyms:
         "Every name, in upper case."
         return iter(self._fits)
 
+    def problem(self, name: str) -> str:
+        "Why a name that has no single gene cannot be a new one either, or `''` if it can."
+        if not (genes := self.candidates(name)):
+            return spoilt(name)
+        both = (f"{g} ({s})" if (s := self.standard.get(g)) else g for g in genes[:10])
+        return f"{shown(name)} is ambiguous: it names {', '.join(both)}; write one of those"
+
     def systematic(self, name: str) -> str:
         "The systematic name if there is one, and otherwise the bare name."
-        name = bare_name(name)
-        genes = self.candidates(name)
-        if len(genes) > 1:
-            both = (f"{g} ({s})" if (s := self.standard.get(g)) else g for g in genes[:10])
-            raise AmbiguousName(
-                f"{shown(name)} is ambiguous: it names {', '.join(both)}; write one of those"
-            )
-        if not genes and (problem := spoilt(name)):
-            raise ValueError(problem)
+        genes = self.candidates(name := bare_name(name))
+        if len(genes) != 1 and (problem := self.problem(name)):
+            raise (AmbiguousName if genes else ValueError)(problem)
         return genes[0] if genes else name
 
 # %% ../../nbs/io/11_names.ipynb #4db4aca1
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(NamedTuple):
     "How a study's table writes its genotypes."
 
     controls: tuple[str, ...] | None = None  # The user's patterns, in place of the known spellings
@@ -129,23 +127,20 @@ class Resolver:
         other._exact = {name: i for i, name in enumerate(names)} | self._exact
         return other
 
-    def find(self, name: str) -> int | None:
-        "The id of `name`, or `None` if it is unknown. An ambiguous name or a date is an error."
+    def get(self, name: str) -> int | None:
+        "The id of `name`, or `None` if it is unknown, ambiguous or a date."
         if name in self._exact:
             return self._exact[name]
-        try:
-            gene = self.synonyms.systematic(name)
-        except ValueError:
-            if (found := self.index.get(name)) is None:
-                raise
-            return found
-        if gene in self._ids:
-            return self._ids[gene]
-        if self.synonyms.candidates(gene):  # The graph lacks it, though it may have a look-alike
-            return None
-        found = self.index.get(gene)
-        if found is None and (found := self.index.get(short := split_id(gene)[0])) is None:
-            return self._bare.get(name_key(short))
+        if len(fits := self.synonyms.candidates(name := bare_name(name))) == 1:
+            return self._ids.get(fits[0])
+        short = split_id(name)[0]
+        found = (i for i in map(self.index.get, (name, short)) if i is not None)
+        return next(found, self._bare.get(name_key(short)))
+
+    def find(self, name: str) -> int | None:
+        "As `get`, but an ambiguous name or a date is an error."
+        if (found := self.get(name)) is None:
+            self.synonyms.systematic(name)
         return found
 
     @cached_property
@@ -153,12 +148,6 @@ class Resolver:
         "The genes that the graph writes with a prefix, a version or an id, by their names without."
         short = (split_id(bare_name(name))[0] for name in self.genes)
         return {name_key(name): i for i, name in enumerate(short) if name != self.genes[i]}
-
-    def get(self, name: str) -> int | None:
-        "The id of `name`, or `None` if it is unknown, ambiguous or a date."
-        with suppress(ValueError):
-            return self.find(name)
-        return None
 
     def has(self, name: str) -> bool:
         "Whether a gene is called exactly `name`."

@@ -6,15 +6,12 @@
 __all__ = ['NOISE', 'STRAYS', 'TOO_HIGH', 'scale_batches']
 
 # %% ../../nbs/io/28_plate_scaling.ipynb #0561d6fa
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from .genotype_rows import Remarks
-from .messages import count, few
+from .messages import few
 from .replicates import group_means, weights_of
-from .targets import Targets
 
 # %% ../../nbs/io/28_plate_scaling.ipynb #48ea6b84
 NOISE = 0.2  # Of the controls' level: how far below 0 a dead strain may be measured
@@ -22,55 +19,36 @@ STRAYS = 0.05  # The share of values that may lie further down
 TOO_HIGH = 4  # Times the controls' level: knockouts that far above them are not fitness
 
 # %% ../../nbs/io/28_plate_scaling.ipynb #d73a6c81
-def _share(marks: np.ndarray, targets: Targets) -> np.ndarray:
-    "For each value, the share of its target's values that are marked, `[R, V]`."
-    filled = ~np.isnan(targets.values)
-    return group_means(1.0 * (marks & filled), filled, targets.condition)
-
-
-def _is_fitness(targets: Targets, level: np.ndarray) -> np.ndarray:
-    "For each value, whether its target is relative to the controls' `level`, `[R, V]`."
-    strays = (targets.values < -NOISE * level) | (targets.values > TOO_HIGH * level)
-    return (_share(strays, targets) <= STRAYS) & (_share(level <= 0, targets) == 0)
-
-# %% ../../nbs/io/28_plate_scaling.ipynb #71854f99
-def _control_levels(targets: Targets, controls: np.ndarray, *keys: np.ndarray) -> np.ndarray:
-    "For each value, the mean of the controls with its condition and its keys, `[R, V]`."
-    groups = pd.Series(controls).groupby([targets.condition, *keys]).ngroup().to_numpy()
-    weights = weights_of(targets) * controls[:, None]
-    return group_means(weights * np.nan_to_num(targets.values), weights, groups)
-
-# %% ../../nbs/io/28_plate_scaling.ipynb #cf022558
 def scale_batches(
-    targets: Targets,  # With `batch` set, and its errors pooled
-    controls: np.ndarray,  # True for the rows of the wild type, `[R]`
-    tables: np.ndarray,  # Which table each row is from, `[R]`
+    long: pd.DataFrame,  # With a column `batch`, and its errors pooled
+    controls: np.ndarray,  # True for each value of the wild type
+    tables: np.ndarray,  # Which table each value is from
     kind: str | None,  # The targets' kind, if it is known
     said: Remarks,
-) -> Targets:
-    "The values and their errors, on the scale of each batch's controls."
-    batches, names = pd.factorize(targets.batch)
-    found = f"{len(pd.unique(batches * (int(tables.max()) + 1) + tables)):,} plates or batches"
-    level = _control_levels(targets, controls, batches, tables)
-    level = np.where(np.isnan(level), _control_levels(targets, controls, batches), level)
-    lacking = np.isnan(level) & ~np.isnan(targets.values)
-    usual = pd.DataFrame(level).groupby(targets.condition).transform("median")
-    level = np.where(lacking, usual, level)
-    level[(_share(np.isin(targets.values, (0, 1)), targets) == 1) | (kind == "binary")] = np.nan
-    if np.isnan(level).all():
+) -> pd.DataFrame:
+    "The same frame, with its values and their errors on the scale of each batch's controls."
+    values, target, weights = long.value, long.target, weights_of(long) * controls
+    found = f"{long.groupby(['batch', tables]).ngroups:,} plates or batches"
+    level = group_means(values, weights, target, long.batch, tables)
+    level = level.fillna(group_means(values, weights, target, long.batch))
+    bare = long.batch[level.isna()].unique()
+    level = level.fillna(level.groupby(target).transform("median"))
+    level = level.mask(values.isin((0, 1)).groupby(target).transform("all") | (kind == "binary"))
+    if level.isna().all():
         reason = "the values are classes" if controls.any() else "the table has no controls"
-        said.notes.append(f"left {found} as they are, since {reason}")
-        return targets
+        said.add(f"left {found} as they are, since {reason}")
+        return long
 
-    ratio = ~np.isnan(level) & (_is_fitness(targets, level) if kind is None else kind == "fitness")
-    if (dead := (ratio & (level <= 0)).any(1)).any():
-        raise ValueError(f"the controls of batch {few(names[batches[dead]][:1])} have no fitness")
+    strays = (~values.between(-NOISE * level, TOO_HIGH * level)).groupby(target).transform("mean")
+    fitness = (strays <= STRAYS) & (level.groupby(target).transform("min") > 0)
+    ratio = level.notna() & (fitness if kind is None else kind == "fitness")
+    if len(dead := long.batch[ratio & (level <= 0)]):
+        raise ValueError(f"the controls of batch {few(dead.iloc[:1])} have no fitness")
     how = "as a ratio" if ratio.any() else "as a difference"
-    ends = f"{np.nanmin(level):.3g} to {np.nanmax(level):.3g}"
-    said.notes.append(f"put {found} on the scale of their controls, {how}; those lay from {ends}")
-    if len(bare := names[pd.unique(batches[lacking.any(1)])]):
-        plates = count(len(bare), "plate")
-        said.warnings.append(f"found no controls in {plates}, whose effect stays: {few(bare)}")
-    unit, offset = np.where(ratio, level, 1), np.where(ratio, 0, np.nan_to_num(level))
-    se = None if targets.se is None else targets.se / unit
-    return replace(targets, values=targets.values / unit - offset, se=se)
+    ends = f"{level.min():.3g} to {level.max():.3g}"
+    said.add(f"put {found} on the scale of their controls, {how}; those lay from {ends}")
+    line = f"found no controls in {{}}, whose effect stays: {few(bare)}"
+    said.add(line, len(bare), "plate", warn=True)
+    unit, offset = level.where(ratio, 1), level.mask(ratio).fillna(0)
+    errors = {"se": long.se / unit} if "se" in long else {}
+    return long.assign(value=values / unit - offset, **errors)

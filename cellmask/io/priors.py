@@ -7,7 +7,6 @@ __all__ = ['MOST_PRIORS', 'MOST_COLUMNS', 'SAME_ORDER', 'SAME_VALUES', 'CHECKED_
            'is_copy', 'join_priors']
 
 # %% ../../nbs/io/31_priors.ipynb #90d8385b
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,9 @@ from scipy.special import gammaln
 
 from ..core.genotypes import GenotypeIndex, check_limit, from_matrix
 from ..core.prior import Prior
-from .genotype_rows import Remarks
+from .genotype_rows import Knockouts, Remarks
 from .joining import MAX_VALUES, Screen, genotype_ranks, join_tables
-from .knockouts import Knockouts, read_screen
+from .knockouts import read_screen
 from .messages import count, few
 from .names import Conventions, Resolver
 from .networks import named_sources
@@ -36,11 +35,12 @@ def read_priors(
     measured: set[str],  # The table's other genes, in upper case
 ) -> list[Knockouts]:
     "The rows of each source."
-    named, found, resolver.conventions = named_sources(sources), [], Conventions()
+    named, found = named_sources(sources), []
     if not 1 <= len(named) <= MOST_PRIORS:
         raise ValueError(f"`prior=` takes from 1 to {MOST_PRIORS} sources, got {len(named)}")
     for k, (name, source) in enumerate(named, 1):
         label = name or ("prior" if len(named) == 1 else f"prior {k}")
+        resolver.conventions = Conventions()
         try:
             table = read_screen(source, label, resolver, Reading())
         except ValueError as error:
@@ -55,7 +55,8 @@ def read_priors(
                 f"`prior=`: {table.name} shares no gene with the table or the networks; it has "
                 f"{few(table.new_genes)}. Other names need `names=` or `organism=`"
             )
-        found.append(replace(table, name=name or table.name))
+        table.name = name or table.name
+        found.append(table)
     return found
 
 # %% ../../nbs/io/31_priors.ipynb #6c49d58e
@@ -84,12 +85,10 @@ def _refuse_copies(name: str, study: Screen, earlier: Screen) -> int:
     genotypes = from_matrix(study.genotypes)
     places = GenotypeIndex(from_matrix(earlier.genotypes)).find(genotypes)
     shared = (places >= 0) & (genotypes.counts > 0)
+    step = len(study.targets) // CHECKED_TARGETS + 1
     for part in (True, genotypes.counts > 1, study.given_test is not None and study.given_test):
         rows = np.flatnonzero(shared & part)
-        rows, step = (
-            rows[:: len(rows) // CHECKED_ROWS + 1],
-            len(study.targets) // CHECKED_TARGETS + 1,
-        )
+        rows = rows[:: len(rows) // CHECKED_ROWS + 1]
         own, theirs = study.y[rows, ::step], earlier.y[places[rows]]
         a, b = (pd.DataFrame(x).rank(pct=True).sub(0.5).fillna(0).to_numpy() for x in (own, theirs))
         likeness = np.square(a.T @ b) / (np.isfinite(own).T @ np.square(b) + 1e-9)
@@ -138,10 +137,8 @@ def join_priors(
         columns[-1][ranks[start : start + len(values)]], start = values, start + len(values)
         cut = f", cut to {len(own)} principal components" * (len(own) < len(screen.targets))
         size = f"{count(len(screen.targets), 'column')}{cut}, for {count(len(values), 'genotype')}"
-        said.notes += [
-            *table.summary,
-            f"{name}: a prior of {size}, {shared:,} of them in the table",
-        ]
+        said.notes += table.summary
+        said.add(f"{name}: a prior of {size}, {shared:,} of them in the table")
         said.warnings += table.warnings
     genotypes = from_matrix(stacked[first])
     rows = np.flatnonzero(genotypes.counts)

@@ -83,18 +83,18 @@ _TYPOGRAPHY = str.maketrans("‐–−’", "---'", "\u200b\u200e\u00ad\ufeff") 
 
 # %% ../../nbs/io/10_spelling.ipynb #f3b7d4d1
 def bare_name(name: str) -> str:
-    "`name` without STRING's species prefix, the delta of a deletion, or the `.0` of a float."
+    "`name` without STRING's species prefix, a `Δ`, the `.0` of a float, or a full stop."
     if not name.isascii():
         name = normalize("NFKC", name).translate(_TYPOGRAPHY)
     name = unquote(name.strip())
     if name[:1].isdigit() and not _DATE.fullmatch(name):
         name = re.sub(r"\.0$" if is_number(name) else r"^\d+\.(?=.*[A-Za-z])", "", name)
-    return name.strip("Δ∆") or name
+    return name.rstrip(".,").strip("Δ∆") or name
 
 # %% ../../nbs/io/10_spelling.ipynb #2bb97d6f
 _WITH_ID = re.compile(
     r"(\S+ |\S{2,})\((\d+|HGNC:\d+|ENS[A-Z]*\d+)(?:\.\d+)?\)"
-    r"|(\S+)\.\.(\d+)\."  # The same, as R rewrites a header
+    r"|(\S+)\.\.(\d+)\.?"  # The same, as R rewrites a header
     r"|(ENS[A-Z]*\d{4,}|[NX][MPR]_\d+)\.\d+"
     r"|(\S+) \((?:nan|n/?a|<na>|none|null|unknown|-|)\)",  # A gene that has no id
     re.I,
