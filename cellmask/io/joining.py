@@ -106,7 +106,7 @@ class Screen:
     targets: list[str]  # The name of each column of `y`
     two_valued: list[str | None]  # For each target, which words became 1 and 0
     scale_hint: str | None  # `"log"` if the format or the header says so
-    halves: np.ndarray | None  # As in `Matrix`, float32 `[2, G, Y]`
+    halves: np.ndarray | None  # As in `Matrix`, `[2, G, Y]`
 
     @property
     def measured(self) -> np.ndarray:
@@ -118,7 +118,7 @@ def _matrices(
     long: pd.DataFrame, ranks: np.ndarray, shape: tuple[int, int], said: Remarks
 ) -> dict[str, np.ndarray]:
     "A matrix for `value`, and for each other column of numbers that the frame has or needs."
-    slots = (ranks * shape[1]).astype(np.int32)[long.row] + long.target.to_numpy()
+    slots = (ranks * shape[1])[long.row] + long.target.to_numpy()
     repeated = (np.bincount(slots) > 1)[slots]
     merged = average(long[repeated], slots[repeated])
     weights = "their errors" if "se" in long else "`n=`" if "n" in long else ""
@@ -184,5 +184,5 @@ def join_tables(
         targets=list(targets),
         two_valued=list(targets.values()),
         scale_hint="log" if logs else None,
-        halves=np.float32([found["half_1"], found["half_2"]]) if "half_1" in found else None,
+        halves=np.stack([found["half_1"], found["half_2"]]) if "half_1" in found else None,
     )

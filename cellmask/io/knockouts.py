@@ -151,7 +151,7 @@ def _read_matrix(matrix: Matrix, resolver: Resolver, options: Reading) -> Knocko
         said.add(line)
     n = None if matrix.n is None else np.asarray(matrix.n, np.float32)[:, None]
     halves = {} if matrix.halves is None else {f"half_{k + 1}": matrix.halves[k] for k in (0, 1)}
-    target = np.arange(width, dtype=np.int32)
+    target = np.arange(width, dtype=np.min_scalar_type(width))
     long = long_frame(matrix.values, target=target, se=matrix.se, n=n, **halves)
     strains = Strains.of([pd.factorize(np.array(matrix.genotypes, object))], resolver)
     found = read_rows(strains, np.arange(1, size + 1), long, resolver, options.all_strains, said)

@@ -159,7 +159,7 @@ def _find_separators(
     return found
 
 # %% ../../nbs/io/22_strains.ipynb #a7768f5c
-CELLS_AT_ONCE = 5000
+CELLS_AT_ONCE = 50_000
 _END = "\0"  # Follows the names of each cell
 
 # %% ../../nbs/io/22_strains.ipynb #18e718e8
@@ -177,12 +177,15 @@ def _cutter(
         return piece == _END or (gene and piece != "'" and name_key(unquote(piece)) not in within)
 
     def cut(texts: Sequence[str]) -> list[str]:
-        pieces = pattern.split(f"+{_END}+".join(texts) + f"+{_END}")[::2]
+        text = _END.join([*texts, ""])
+        text = pattern.sub("+", text) if separators else text.replace(";", "+")
+        pieces = text.replace(_END, f"+{_END}+").split("+")[:-1]
         if all(map(stands_alone, set(pieces))):
             return pieces
         if len(texts) == 1:
             return [*_split(texts[0], pattern, is_name), _END]
-        return [name for text in texts for name in cut([text])]
+        step = len(texts) // 50 + 1  # Try again with fewer cells at a time
+        return [name for k in range(0, len(texts), step) for name in cut(texts[k : k + step])]
 
     return cut
 
