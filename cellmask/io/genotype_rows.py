@@ -8,6 +8,7 @@ __all__ = ['Remarks', 'Knockouts', 'read_rows']
 # %% ../../nbs/io/26_genotype_rows.ipynb #c5c61369
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ class Remarks:
     notes: list[str] = field(default_factory=list)  # What was read, merged and skipped
     warnings: list[str] = field(default_factory=list)  # What may have been misread
 
-    def add(self, line: str, n: int = 1, noun: str = "row", warn: bool = False) -> None:
+    def add(self, line: str, n: Any = 1, noun: str = "row", warn: bool = False) -> None:
         "Add a line if `n` is not 0. Its first `{}` becomes the count, as in `3 rows`."
         if n:
             line = line.replace("{}", count(n, noun), 1)
@@ -276,7 +277,7 @@ def read_rows(
     if long is not None:
         _keep_apart(kept, resolver, said)
     _check_names(kept, lines[keep], resolver, said)
-    genotypes, *genes = _numbered(kept, resolver, said.about)
+    genotypes, new, spellings = _numbered(kept, resolver, said.about)
     if long is not None and (twice := _self_pairs(genotypes, said)).any():
         genotypes = genotypes[~twice]
         keep[np.flatnonzero(keep)[twice]] = False
@@ -286,4 +287,4 @@ def read_rows(
     if long is not None and not keep.all():
         long = long.assign(row=keep.cumsum()[long.row] - 1).iloc[keep[long.row]]
     rows, remarks = np.flatnonzero(keep), (said.notes, said.warnings)
-    return Knockouts(said.about, genotypes, *genes, rows, deletion[rows], *remarks, long)
+    return Knockouts(said.about, genotypes, new, spellings, rows, deletion[rows], *remarks, long)

@@ -19,7 +19,7 @@ from .headers import plain, role_of
 from .messages import few, shown
 from .options import Reading
 from .plate_scaling import scale_batches
-from .replicates import average, pooled_errors
+from .replicates import average, pool_errors
 
 # %% ../../nbs/io/30_joining.ipynb #6e276bf2
 MAX_VALUES = 100_000_000  # Over all genotypes and targets, missing ones too
@@ -65,7 +65,7 @@ def _stacked(
         target = pd.Index(targets).get_indexer(own).astype(np.int32)[table.long.target]
         frames.append(table.long.assign(row=row, target=target))
     if len(frames) == 1:
-        return frames[0].copy(deep=False), targets
+        return frames[0], targets
     return pd.concat(frames, ignore_index=True).fillna({"n": 1, "batch": ""}), targets
 
 # %% ../../nbs/io/30_joining.ipynb #80300003
@@ -153,8 +153,7 @@ def join_tables(
     check_limit("values over all genotypes and targets", size * len(targets), MAX_VALUES)
     _check_settings(tables[:trained], np.split(ranks, np.cumsum(sizes)))
 
-    if "se" in long:
-        long["se"] = pooled_errors(long)
+    long = pool_errors(long)
     if "batch" in long:
         controls = np.diff(genotypes.indptr)[long.row] == 0
         kind = options.target_kind or ("additive" if logs else None)

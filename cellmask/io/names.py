@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.names import NameIndex, name_key
-from ..core.versions import check_version
 from .messages import count, few, shown
 from .spelling import bare_name, case_counts, date_numbers, split_id, spoilt
 from .table import Table
@@ -124,7 +123,7 @@ class Resolver:
         "The same genes, which results show under these `names`."
         other = copy(self)
         other.names = list(names)
-        other._exact = {name: i for i, name in enumerate(names)} | self._exact
+        other._exact = dict(zip(names, range(len(self)), strict=True)) | self._exact
         return other
 
     def get(self, name: str) -> int | None:
@@ -181,47 +180,24 @@ class Resolver:
 
     def to_json(self) -> dict[str, Any]:
         "Plain data for `from_json`."
-        patterns = self.conventions.controls
-        return {
-            "version": 3,
-            "genes": self.genes,
-            "names": self.names,
-            "synonyms": self.synonyms.entries,
-            "coding": self.synonyms.coding,
-            "annotation_only": list(self.annotation_only),
-            "controls": None if patterns is None else list(patterns),
-            "control_names": list(self.conventions.control_names),
-            "separators": list(self.conventions.separators),
-        }
+        lists = {key: getattr(self, key) for key in ("genes", "names", "annotation_only")}
+        synonyms = {"synonyms": self.synonyms.entries, "coding": self.synonyms.coding}
+        return {"version": 3} | lists | synonyms | self.conventions._asdict()
 
     @classmethod
-    def from_json(cls, data: Any) -> "Resolver":
-        "The resolver that `to_json` described. All but its genes and synonyms may be left out."
-        if isinstance(data, dict) and "version" in data:
-            check_version("the list of genes", data, 3)
-        try:
-            resolver = cls(_texts(data["genes"]), Synonyms(data["synonyms"], data.get("coding")))
-            patterns = None if data.get("controls") is None else _texts(data["controls"])
-            found = (_texts(data.get(key, [])) for key in ("control_names", "separators"))
-            resolver.conventions = Conventions(patterns, *found)
-            resolver.annotation_only = _texts(data.get("annotation_only", []))
-            if len(names := _texts(data.get("names", data["genes"]))) == len(resolver):
-                return resolver.renamed(names)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            pass
-        raise ValueError("the stored gene names are damaged")
+    def from_json(cls, data: dict[str, Any]) -> "Resolver":
+        "The resolver that `to_json` described."
+        resolver = cls(data["genes"], Synonyms(data["synonyms"], data["coding"]))
+        found = (data[key] for key in Conventions._fields)
+        resolver.conventions = Conventions(*(x if x is None else tuple(x) for x in found))
+        resolver.annotation_only = tuple(data["annotation_only"])
+        return resolver.renamed(data["names"])
 
     def __len__(self) -> int:
         return len(self.genes)
 
     def __repr__(self) -> str:
         return f"Resolver({len(self):,} genes)"
-
-# %% ../../nbs/io/11_names.ipynb #cf28143c
-def _texts(stored: Any) -> tuple[str, ...]:
-    if not all(isinstance(item, str) for item in stored):
-        raise TypeError("not a list of texts")
-    return tuple(stored)
 
 # %% ../../nbs/io/11_names.ipynb #66a2d538
 def by_key(names: Iterable[str]) -> dict[str, list[str]]:
