@@ -164,12 +164,12 @@ def _misfit(found: _Values, kind: str, pairs: int) -> str | None:
     return None
 
 # %% ../../nbs/evaluation/02_scales.ipynb #51e0b372
-_MEANINGS = {
-    "fitness": "singles multiply",
-    "additive": "singles add",
-    "curve": "no interaction is a curve through the singles",
-    "interaction": "each value is an interaction",
-    "binary": "predictions are probabilities",
+_MEANINGS = {  # How the summary names each kind, and what follows from it
+    "fitness": ("relative fitness", "singles multiply"),
+    "additive": ("additive effects", "singles add"),
+    "curve": ("effects on a curve", "a pair is expected on a curve through its singles"),
+    "interaction": ("interaction scores", "a pair that does not interact scores 0"),
+    "binary": ("binary, yes or no", "predictions are probabilities"),
 }
 
 # %% ../../nbs/evaluation/02_scales.ipynb #77a8b556
@@ -194,8 +194,8 @@ def choose_scale(
     scale, level = _place(found, pairs, chosen, kind is not None or logs)
     if chosen == "curve" and pairs.shape[1] >= CURVE_PAIRS:
         scale = replace(scale, curve=Curve.fit(*scale.standard(pairs)))
-    said = f"{name} is of the kind {chosen}" + (f", since {reason}" if reason else "")
-    said += f": {_MEANINGS[chosen]}" + (f", and {level}" if level else "")
+    said = f"{name} is read as {_MEANINGS[chosen][0]}" + (f", since {reason}" if reason else "")
+    said += f": {_MEANINGS[chosen][1]}" + (f", and {level}" if level else "")
     said += "; `target_kind=` overrules this" if reason else ""
     why = _misfit(found, kind, pairs.shape[1]) if kind else None
     return scale, said, why and f'`target_kind="{kind}"` does not suit the values of {name}: {why}'
@@ -229,7 +229,7 @@ def shared_scales(
     of_levels = not logs and sample.min() >= 0 and levels.std() > np.sqrt(np.mean(spreads**2))
     if of_levels and kind in (None, "additive"):
         scale, warning = Scale("additive"), None
-        said = f"{name} is of the kind additive, with its own level for the wild type: "
+        said = f"{name} is read as additive effects, with its own level for the wild type: "
         said += "that of its row" if len(wild_type) else "its mean, as the table has no such row"
     else:
         no_pairs = long.counts == long.counts.min()

@@ -78,7 +78,7 @@ def _choose_scales(
         subject = (
             "a target with few values" if alone.any() else f"each of the {len(names):,} targets"
         )
-        summary.append(subject + line[line.index(" is of") :])
+        summary.append(subject + line[line.index(" is ") :])
     for j in np.flatnonzero(alone):
         own = kind or ("binary" if inputs.two_valued[j] else None)
         summary += _as_zero_and_one(y[:, j], names[j]) if own == "binary" else []
