@@ -20,7 +20,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..core.names import name_key
-from .annotation_formats import DETAILS, Entries, GeneFinder, listed_terms, read_entries
+from .annotation_formats import DETAILS, GeneFinder, listed_terms, read_entries
 from .messages import count, few
 from .names import Resolver, check_gene_count, check_overlap
 from .spelling import bare_name, spoilt
@@ -44,8 +44,7 @@ _CODING = re.compile(r"(?i)|-|ORF.*|gene(.(with protein )?product)?|protein(.cod
 class _Source:
     origin: str  # The file's name
     pairs: pd.DataFrame  # `gene`, as written, `term`, and whether the gene may be `coding`
-    text: bool  # Whether the terms are the words of descriptions
-    details: set[str]  # Which of `DETAILS` it has
+    columns: set[str]  # Those that `read_entries` gave
     labels: dict[str, str]  # Readable names of terms
     notes: list[str]
 
@@ -55,17 +54,15 @@ def _each(column: pd.Series, function: Callable[[str], Any]) -> pd.Series:
     return column.map({cell: function(cell) for cell in column.unique()})
 
 # %% ../../nbs/io/51_annotations.ipynb #d07d48f3
-def _words(text: str) -> list[str]:
+def _source(given: Any, origin: str, finder: GeneFinder, dropped: frozenset[str]) -> _Source:
+    "The pairs of gene and term in the rows of a file or a DataFrame that count."
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    words = [] if _UNKNOWN.fullmatch(text) else re.findall(r"\w\w+", text.lower())
-    return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
-
-# %% ../../nbs/io/51_annotations.ipynb #9da4db04
-def _source(entries: Entries, origin: str, finder: GeneFinder, dropped: frozenset[str]) -> _Source:
-    "The pairs of gene and term in the rows that count."
-    rows = entries.rows.reindex(columns=["gene", "term", "label", *DETAILS], fill_value="")
-    notes, text = [f"read as {entries.format}"], entries.kind == "text"
+    found, how = read_entries(given, origin, finder)
+    rows = found.rename(columns={"set": "term", "text": "term"})
+    rows = rows.reindex(columns=["gene", "term", "label", *DETAILS], fill_value="")
+    rows["coding"] = _each(rows["gene type"], _CODING.fullmatch).notna()
+    notes, text = [f"read as {how}"], "text" in found
 
     def skip(wrong: pd.Series, reason: str) -> None:
         nonlocal rows
@@ -73,44 +70,44 @@ def _source(entries: Entries, origin: str, finder: GeneFinder, dropped: frozense
             notes.append(f"skipped {count(wrong.sum(), 'row')} {reason}")
             rows = rows[~wrong]
 
+    def words(text: str) -> list[str]:
+        found = [] if _UNKNOWN.fullmatch(text) else re.findall(r"\w\w+", text.lower())
+        return [word for word in found if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
+
     if len(organisms := rows[rows.organism != ""].groupby("organism").gene) > 1:
         main = organisms.apply(finder.merit).idxmax()
         skip(~rows.organism.isin([main, ""]), f"of organisms other than {main}")
-    rows = rows.assign(coding=_each(rows["gene type"], _CODING.fullmatch).notna())
     if text:
-        skip(
-            ~rows.coding & ~_each(rows.gene, finder.genes).map(bool),
-            "of loci that code for no protein",
-        )
-    skip(rows.qualifier.str.upper().str.startswith("NOT"), "with NOT")
+        absent = _each(rows.gene, finder.find).isna()
+        skip(~rows.coding & absent, "of loci that code for no protein")
+    skip(_each(rows.qualifier, re.compile("(?i)NOT").match).notna(), "with NOT")
     unknown = _each(rows.label.where(rows.label != "", rows.term), _UNKNOWN.fullmatch).notna()
     skip((rows.evidence == "ND") | (unknown & (not text)), "for an unknown function")
     for code in sorted(dropped):
-        skip(rows.evidence.str.upper() == code, f"with evidence {code}")
+        skip(_each(rows.evidence, str.upper) == code, f"with evidence {code}")
     terms = rows.term.where(rows.term != "", rows.label)
     labels = {term: label for term, label in zip(terms, rows.label, strict=True) if label}
-    if entries.kind != "name":
-        terms = _each(terms, _words if text else listed_terms)
+    if "set" not in found:
+        terms = _each(terms, words if text else listed_terms)
     pairs = rows[["coding"]].assign(gene=_each(rows.gene, finder.members), term=terms)
-    pairs = pairs.explode("gene").explode("term").dropna()
-    return _Source(origin, pairs, text, set(DETAILS) & set(entries.rows), labels, notes)
+    return _Source(
+        origin, pairs.explode("gene").explode("term").dropna(), set(found), labels, notes
+    )
 
-# %% ../../nbs/io/51_annotations.ipynb #730eb977
+# %% ../../nbs/io/51_annotations.ipynb #9da4db04
 def _new_genes(sources: list[_Source], finder: GeneFinder) -> list[str]:
     synonyms, new = finder.resolver.synonyms, set()
-    coding = [(source, source.pairs.gene[source.pairs.coding].unique()) for source in sources]
-    catalogues = [
-        names for source, names in coding if source.text and "gene type" in source.details
+    coding = [
+        (source.columns, source.pairs.gene[source.pairs.coding].unique()) for source in sources
     ]
+    catalogues = [names for columns, names in coding if {"text", "gene type"} <= columns]
     catalogue = {name_key(bare_name(name)) for names in catalogues for name in names}
-    for source, names in coding:
-        for name in names:
-            if finder.find(name) is not None:
-                continue
-            fits = synonyms.candidates(bare := bare_name(name))
+    for columns, names in coding:
+        for bare in (bare_name(name) for name in names if finder.find(name) is None):
+            fits = synonyms.candidates(bare)
             listed = name_key(bare) in catalogue if catalogue else fits or not synonyms.entries
             word = fits or (re.fullmatch(r"\w[\w.@-]*", bare) and not is_number(bare))
-            if word and len(fits) < 2 and (listed or source.text) and not spoilt(bare):
+            if word and len(fits) < 2 and (listed or "text" in columns) and not spoilt(bare):
                 new.add(fits[0] if fits else bare)
     return sorted({name_key(gene): gene for gene in sorted(new, reverse=True)}.values())
 
@@ -167,8 +164,9 @@ class Annotations:
             entries = np.ones(known.sum()), (ids[codes][known], columns[known])
             counts = sp.csr_array(entries, shape=(size + 1, len(words)))
             shared = np.flatnonzero(np.bincount(counts.indices, minlength=len(words)) > 1)
-            counts = (counts if source.text else counts.sign())[:, shared].sorted_indices()
-            key, noun = (f"text:{name}", "word") if source.text else (f"sets:{name}", "term")
+            text = "text" in source.columns
+            counts = (counts if text else counts.sign())[:, shared].sorted_indices()
+            key, noun = (f"text:{name}", "word") if text else (f"sets:{name}", "term")
             if not len(shared):
                 raise ValueError(f"{source.origin}: no two genes of the study share a {noun}")
             matrices[key] = _tf_idf(counts)
@@ -202,11 +200,11 @@ def read_annotations(
         seen[name] += 1
         name = f"{name} {seen[name]}" if seen[name] > 1 else name
         origin = file or name
-        sources[name] = _source(read_entries(given, origin, finder), origin, finder, dropped)
+        sources[name] = _source(given, origin, finder, dropped)
         names = sources[name].pairs.gene.unique()
         check_gene_count(origin, len(names))
         unknown = [gene for gene in names if finder.find(gene) is None]
         check_overlap(origin, len(names) - len(unknown), unknown, resolver)
-    if dropped and not any("evidence" in source.details for source in sources.values()):
+    if dropped and not any("evidence" in source.columns for source in sources.values()):
         raise ValueError("`drop_evidence=` needs annotations with evidence codes, such as a GAF")
     return Annotations(sources, _new_genes(list(sources.values()), finder))

@@ -11,21 +11,23 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .databases import biogrid, is_biogrid, is_mitab, is_string, mitab, string
+from .header_row import IsGene, Row
 from .headers import role_of
 from .links import Links, edge_list, end_columns, gene_sets_error, is_matrix, matrix
 from .messages import few
-from .parsing import COMMENT, find_delimiter, split_rows
-from .reading import read_table, select_columns, text_table
+from .parsing import split_rows, without_comments
+from .reading import read_table
 from .table import Table
-from .text import MAX_LINES, File, check_size
+from .text import BLOCK, MAX_LINES, File, check_size
 from .values import is_number
 
 # %% ../../nbs/io/54_graph_files.ipynb #741c4c4e
@@ -35,17 +37,17 @@ _SIF_TYPE = re.compile(
 )
 
 # %% ../../nbs/io/54_graph_files.ipynb #ec217fda
-def _sif_rows(text: str, file: File, first: int = 1) -> list[tuple[int, list[str]]]:
-    "The numbered rows of some lines, without a header."
-    delimiter = "\t" if any("\t" in line for line in file.first_lines) else " "
-    rows = split_rows(text, delimiter, file.name, first)
-    filled = ((number, list(filter(None, cells))) for number, cells in rows)
-    return [(n, row) for n, row in filled if len(row) != 3 or role_of(row[1]) != "link type"]
+def _sif_rows(text: str, name: str) -> Iterator[tuple[int, Row]]:
+    "The numbered rows, without a header. As in Cytoscape, spaces part cells only if no tab does."
+    text = without_comments(text)
+    for number, cells in split_rows(text, "\t" if "\t" in text else " ", name):
+        if len(row := list(filter(None, cells))) != 3 or role_of(row[1]) != "link type":
+            yield number, row
 
 # %% ../../nbs/io/54_graph_files.ipynb #bca80f49
 def is_sif(file: File) -> bool:
     "Whether a file is SIF, and no edge list with further columns."
-    rows = [row for _, row in _sif_rows("\n".join(file.first_lines).replace('"', ""), file)]
+    rows = [row for _, row in islice(_sif_rows(file.text[:BLOCK].replace('"', ""), ""), 500)]
     linked = [row for row in rows if len(row) > 1]
     if not linked or any(len(row) == 2 or is_number(row[1]) for row in linked):
         return False
@@ -59,15 +61,12 @@ def is_sif(file: File) -> bool:
 def sif(file: File) -> Links:
     "The links from the first node of each line to its partners."
     links: list[tuple[int, str, str, bool]] = []
-    first = 1
-    for block in file.blocks():
-        for number, row in _sif_rows(block, file, first):
-            if len(row) == 2:
-                raise ValueError(f"{file.name}, row {number}: SIF needs a node, type and partner")
-            links += [(number, row[0], partner, len(row) > 1) for partner in row[2:] or row]
+    for number, row in _sif_rows(file.text, file.name):
+        if len(row) == 2:
+            raise ValueError(f"{file.name}, row {number}: SIF needs a node, type and partner")
+        links += [(number, row[0], partner, len(row) > 1) for partner in row[2:] or row]
         if len(links) > MAX_LINES:
             raise ValueError(f"{file.name}: has more than the limit of {MAX_LINES:,} links")
-        first += block.count("\n")
     frame = pd.DataFrame(links).set_index(0)  # A lone node is held as its own partner
     return replace(Links.between(frame), lone=True).take(frame[3].to_numpy())
 
@@ -124,22 +123,13 @@ _ATTRIBUTES = re.compile(r"""(?m)([ \t,;|])"?(\{(?:['"].*)?\})"?[ \t]*$""")
 _WEIGHT = re.compile(r"""(?i)['"]weight['"]+: *(?:np\.\w+\(|['"]+)?([^,)}'"]*)""")
 
 # %% ../../nbs/io/54_graph_files.ipynb #d1960502
-def _edge_table(file: File) -> Table:
-    "The table of a file, in which a weight stands for each of networkx's dictionaries."
-    lines = [line for line in file.first_lines if not COMMENT.match(line)]
-    if taxon := re.search(r'([\t,;])"?taxid:', "\n".join(lines[:5])):  # MITAB's cells hold any mark
-        return read_table(file, delimiter=taxon[1])
-    if not lines or not all(line[-1] in '}"' and _ATTRIBUTES.search(line) for line in lines):
-        return read_table(file)
-    weighted = any(map(_WEIGHT.search, file.blocks()))
-
-    def weight(attributes: re.Match[str]) -> str:
-        found = _WEIGHT.search(attributes[2])
-        return attributes[1] + (found[1] if found else "1") if weighted else ""
-
-    delimiter = find_delimiter([_ATTRIBUTES.sub(weight, line) for line in lines], file.name)
-    blocks = (_ATTRIBUTES.sub(weight, block) for block in file.blocks())
-    return select_columns(text_table(blocks, file.name, delimiter), file.parts)
+def _without_dictionaries(text: str) -> str:
+    "A text in which a weight, or nothing, stands for each of networkx's dictionaries."
+    if not _ATTRIBUTES.search(without_comments(text[:BLOCK]).lstrip().partition("\n")[0]):
+        return text
+    if not _WEIGHT.search(text):
+        return _ATTRIBUTES.sub("", text)
+    return _ATTRIBUTES.sub(lambda m: m[1] + (w[1] if (w := _WEIGHT.search(m[2])) else "1"), text)
 
 # %% ../../nbs/io/54_graph_files.ipynb #fc8b80e9
 @dataclass(frozen=True)
@@ -154,7 +144,7 @@ class Network:
 
 # %% ../../nbs/io/54_graph_files.ipynb #326c3ea2
 def _table_network(
-    table: Table, weighted: bool, min_score: float | None, is_gene: Callable[[str], bool]
+    table: Table, weighted: bool, min_score: float | None, is_gene: IsGene
 ) -> Network:
     notes, doubts = list[str](), list(table.notes)
     if not table.header and len(table) == table.width > 3 and table.is_numeric(0):
@@ -188,13 +178,14 @@ def read_graph(
     *,
     weighted: bool = True,  # Whether to read as a study does
     min_score: float | None = None,  # For STRING: 0 to 1000, or a fraction
-    is_gene: Callable[[str], bool] = lambda name: False,  # Whether a names file has a name
+    is_gene: IsGene = lambda name: False,  # Whether a names file has a name
 ) -> Network:
     "The links in a source of any known format."
-    if isinstance(source, (str, os.PathLike, File)):
-        source = file = source if isinstance(source, File) else File(source)
-        name = file.name
-        if file.start.startswith("<") and "<graphml" in file.start:
+    source = File(source) if isinstance(source, str | os.PathLike) else source
+    if isinstance(file := source, File) and not file.is_workbook:
+        with file.unpacked() as stream:
+            name, start = file.name, stream.read(1 << 13).replace(b"\0", b"")  # Also if UTF-16
+        if re.match(rb"(?s)\W*<(.*<)?graphml", start):
             source = _graphml(file)
         elif other := file.suffixes & _OTHER_FORMATS:
             raise ValueError(
@@ -205,10 +196,11 @@ def read_graph(
             raise gene_sets_error(name)
         elif not file.parts and is_sif(file):
             return Network(name, [sif(file)], ["SIF, with all types of link as one"])
-    if is_networkx(source):
-        links = networkx_links(source, name)
-        if weighted and links.weight is not None:
-            links = links.take(np.abs(links.weight) > 0)
-        return Network(name, [links])
-    table = _edge_table(source) if isinstance(source, File) else read_table(source, name)
-    return _table_network(table, weighted, min_score, is_gene)
+        else:
+            file.text = _without_dictionaries(file.text)
+    if not is_networkx(source):
+        return _table_network(read_table(source, name), weighted, min_score, is_gene)
+    links = networkx_links(source, name)
+    if weighted and links.weight is not None:
+        links = links.take(np.abs(links.weight) > 0)
+    return Network(name, [links])

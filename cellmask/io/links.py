@@ -48,12 +48,6 @@ class Links:
         weight = None if self.weight is None else self.weight[keep]
         return replace(self, source=self.source[keep], target=self.target[keep], weight=weight)
 
-    def listed(self) -> list[tuple]:
-        "Each link as a tuple, to check by eye."
-        names = self.nodes.to_numpy()
-        weights = [] if self.weight is None else [self.weight.astype(float).round(3).tolist()]
-        return list(zip(names[self.source], names[self.target], *weights, strict=True))
-
 # %% ../../nbs/io/52_links.ipynb #1abef163
 _SET = re.compile(
     r"(?i)GO:\d{7}|R-[A-Z]{3}-\d+|CPX-\d+|(hsa|sce|mmu|map)\d{5}|(HALLMARK|KEGG|REACTOME|GOBP)_.+"
@@ -73,15 +67,11 @@ def gene_sets_error(name: str, instead: str = "links between two genes") -> Valu
     return ValueError(f"{name}: holds gene sets, not {instead}; give it as `annotations=`")
 
 # %% ../../nbs/io/52_links.ipynb #c77414ca
-def _sharing(table: Table, columns: list[int]) -> list[int]:
-    "The columns that have a name which another has in a different row."
-    names, shared = {j: table.column(j) for j in columns}, set()
-    for a, b in permutations(columns, 2):
-        (codes, texts), (other_codes, other_texts) = names[a], names[b]
-        there = np.where(texts == "", -1, pd.Index(other_texts).get_indexer(texts))[codes]
-        if ((there >= 0) & (there != other_codes)).any():
-            shared |= {a, b}
-    return sorted(shared)
+def _share_names(table: Table, a: int, b: int) -> bool:
+    "Whether two columns have a name in common, other than side by side in one row."
+    (first, names), (second, others) = table.column(a), table.column(b)
+    there = np.where(names == "", -1, pd.Index(others).get_indexer(names))[first]
+    return bool(((there >= 0) & (there != second)).any())
 
 # %% ../../nbs/io/52_links.ipynb #2c86a67a
 def end_columns(table: Table, genes: bool) -> tuple[int, int]:
@@ -91,7 +81,7 @@ def end_columns(table: Table, genes: bool) -> tuple[int, int]:
     if pair := gene_pair(table):
         return pair
     text = [j for j in range(table.width)[:20] if table.is_text(j)]
-    shared = _sharing(table, text)
+    shared = sorted({j for ab in permutations(text, 2) if _share_names(table, *ab) for j in ab})
     sets = any(names_sets(table, j) for j in text) or table.headed("term", "term id")
     if genes and (ontology_format(table) or (sets and not shared)):
         raise gene_sets_error(table.name)
@@ -120,28 +110,22 @@ def _could_weigh(table: Table, j: int) -> bool:
     return not flags and not ((values >= LEAST_ID) & (values % 1 == 0)).all()
 
 # %% ../../nbs/io/52_links.ipynb #10d3fe7a
-def _weight_column(table: Table, others: list[int], notes: list[str]) -> int | None:
-    numeric = [j for j in others if table.is_numeric(j)]
-    headed = [j for j in table.headed("weight") if j in numeric]
-    exact = [j for j in headed if plain(table.header[j]) == "weight"]
-    fits = exact or headed or [j for j in numeric if _could_weigh(table, j)]
-    chosen = only_column(table, "the weight", fits, "a list of columns, as in 'FILE#1,2,4'")
-    if numeric and chosen is None:
-        notes.append(f"no weights; if {table.labels(numeric)} holds them, head it 'weight'")
-    return chosen
-
-# %% ../../nbs/io/52_links.ipynb #85da8a13
 def edge_list(table: Table, notes: list[str]) -> Links:
     "The links between genes in a table that has one in each row."
     ends = end_columns(table, genes=True)
     for j in filter(table.is_numeric, ends):
         table.refuse(j, table.numbers(j) % 1 > 0, "is no gene; a link needs two columns of genes")
     links = Links.between(table.select(ends).cells)
-    others = [j for j in range(table.width) if j not in ends]
-    chosen = _weight_column(table, others, notes)
-    if ignored := [j for j in others if j != chosen]:
+    numeric = [j for j in range(table.width) if j not in ends and table.is_numeric(j)]
+    headed = [j for j in table.headed("weight") if j in numeric]
+    exact = [j for j in headed if plain(table.header[j]) == "weight"]
+    fits = exact or headed or [j for j in numeric if _could_weigh(table, j)]
+    chosen = only_column(table, "the weight", fits, "a list of columns, as in 'FILE#1,2,4'")
+    if ignored := [j for j in range(table.width) if j not in (*ends, chosen)]:
         notes.append(f"genes from {table.labels(ends)}; ignored {table.labels(ignored)}")
     if chosen is None:
+        if numeric:
+            notes.append(f"no weights; if {table.labels(numeric)} holds them, head it 'weight'")
         return links
     if table.header:
         notes.append(f"weights from {table.labels([chosen])}")
@@ -164,24 +148,18 @@ def is_matrix(table: Table) -> bool:
 # %% ../../nbs/io/52_links.ipynb #72486c6a
 def matrix(table: Table, notes: list[str]) -> Links:
     "A link for each cell that is not 0."
-    rows, weights, size = [], [], 0
-    for j in range(1, table.width):
-        column = np.nan_to_num(table.numbers(j)).astype(np.float32)
-        rows.append(np.flatnonzero(column).astype(np.int32))
-        weights.append(column[rows[-1]])
-        if (size := size + len(rows[-1])) > MAX_LINES:
-            raise ValueError(f"{table.name}: has more than the limit of {MAX_LINES:,} links")
+    cells = np.array([table.numbers(j).astype(np.float32) for j in range(1, table.width)])
+    if (size := np.count_nonzero(np.nan_to_num(cells, copy=False))) > MAX_LINES:
+        raise ValueError(f"{table.name}: has more than the limit of {MAX_LINES:,} links")
     top, side = table.header[1:], table.texts(0)
-    names = pd.Series([*top, *side], [table.rows[0] - 1] * len(top) + [*table.rows], object)
-    place = pd.factorize(names)[0].astype(np.int32)
     across, down = ({name.upper() for name in edge} for edge in (top, side))
-    if across.isdisjoint(down) and (size == len(top) * len(side) or table.headed("value")):
+    if across.isdisjoint(down) and (size == cells.size or table.headed("value")):
         forms = "two columns of genes, or a matrix with genes along its top and down its side"
         raise ValueError(f"{table.name}: a network needs {forms}")
-    source = np.repeat(place[: len(top)], [len(found) for found in rows])
-    target, weight = place[len(top) :][np.concatenate(rows)], np.concatenate(weights)
-    directed = True
-    if across == down:
+    names = pd.Series([*top, *side], [table.rows[0] - 1] * len(top) + [*table.rows], object)
+    place, (column, row) = pd.factorize(names)[0].astype(np.int32), cells.nonzero()
+    source, target, weight = place[column], place[len(top) + row], cells[column, row]
+    if not (directed := across != down):
         ids = pd.factorize(names.drop_duplicates().str.upper())[0]
         square = csr_array((weight, (ids[source], ids[target])), shape=(len(across),) * 2)
         directed = bool((square != square.T).nnz and triu(square, 1).nnz and tril(square, -1).nnz)

@@ -24,9 +24,9 @@ SHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL
 
 # %% ../../nbs/io/02_values.ipynb #48f0f2a3
 def cell_text(value: Any) -> str:
-    "A Python value as a cell. The items of a list or tuple are joined by `+`."
+    "A Python value as a cell of one line. The items of a list or tuple are joined by `+`."
     if isinstance(value, str):
-        return value.strip()
+        return value.strip().replace("\n", " ")
     if pd.api.types.is_list_like(value):
         return "+".join(map(cell_text, value)) or "WT"
     if pd.isna(value):
