@@ -85,7 +85,7 @@ def _settle_controls(
 def _learn_conventions(strains: Strains, resolver: Resolver, said: Remarks) -> None:
     "Add this table's controls and separators to the resolver's conventions."
     known, controls = resolver.conventions, strains.with_role("control")[1]
-    for pattern in set(known.controls or ()) - {"WT"}:
+    for pattern in sorted(set(known.controls or ()) - {"WT"}):
         unused = not any(fits_pattern(name, pattern, resolver) for name in controls)
         advice = "a pattern may use * and ?"
         said.add(f"no name fits {pattern!r} of `controls=`; {advice}", unused, warn=True)
@@ -159,7 +159,8 @@ def _self_pairs(genotypes: csr_array, said: Remarks) -> np.ndarray:
     has_single = (names == 1) @ genotypes > 0
     twice = alone & (names > 1) & (genotypes @ has_single > 0)
     said.add("skipped {}, since the table has true singles", twice.sum(), "self pair")
-    said.add("counted a repeated gene once, in {}", (genotypes.data > 1).sum() - twice.sum())
+    repeats = (genotypes.data > 1).sum() - twice.sum()
+    said.add("counted a repeated gene once, in {}", repeats, warn=twice.any())
     return twice
 
 # %% ../../nbs/io/26_genotype_rows.ipynb #bee33853

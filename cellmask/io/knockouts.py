@@ -177,13 +177,10 @@ def read_screen(
     ignored = sorted(set(range(table.width)).difference(*used.values()))
     said.add(f"ignored {table.labels(ignored)}", len(ignored))
 
-    ours = bool(
-        fixed.get("condition")
-    )  # A frame from `read_knockouts` keeps its targets as they are
-    conditions = read_conditions(
-        table, roles["condition"], lambda x: ours or resolver.has(x), not ours
-    )
-    long, targets = read_targets(table, roles, conditions, options.positive)
+    ours = bool(fixed.get("condition"))  # A frame from `read_knockouts` keeps its targets
+    is_exact = (lambda name: True) if ours else resolver.has
+    condition, levels = read_conditions(table, roles["condition"], is_exact, sort=not ours)
+    long, targets = read_targets(table, roles, (condition, levels), options.positive)
     strains = Strains.of([table.column(j) for j in roles["genes"]], resolver)
     unnamed = unnamed_rows(table, roles["genes"], resolver)
     found = read_rows(strains, table.rows, long, resolver, options.all_strains, said, unnamed)
@@ -194,9 +191,9 @@ def read_screen(
     kept = table if len(found.rows) == len(table) else table.take(found.rows)
     if doubtful := possible_conditions(kept, ignored):
         same = pd.factorize(keys_of(from_matrix(strains.cells))[found.rows])[0]
-        check_replicates(kept, doubtful, roles["genes"], same, conditions[0][found.rows])
-    levels = {table.header[j].lower(): kept.column(j)[1] for j in doubtful if table.header}
-    found.settings = {name: texts[0] for name, texts in levels.items() if len(texts) == 1}
+        check_replicates(kept, doubtful, roles["genes"], same, condition[found.rows])
+    cells = {table.header[j].lower(): kept.column(j)[1] for j in doubtful if table.header}
+    found.settings = {name: texts[0] for name, texts in cells.items() if len(texts) == 1}
     found.targets = targets
     found.logs = set(roles["target"]) <= {*table.headed("log value"), *fixed.get("logs", [])}
     found.logs |= isinstance(source, pd.DataFrame) and source.attrs.get("scale") == "log"
@@ -230,10 +227,8 @@ def read_genotypes(
     cells = _genotype_table(table, resolver)
     said, named = Remarks(cells.name), genes is not None and find_columns(cells, genes, "`genes=`")
     columns = named or find_genes(cells, resolver, [], said)
-    for line in (
-        f"{count(len(cells), 'row')}, with genes in {cells.labels(columns)}",
-        *cells.notes,
-    ):
+    said.add(f"{{}}, with genes in {cells.labels(columns)}", len(cells))
+    for line in cells.notes:
         said.add(line)
     strains = Strains.of([cells.column(j) for j in columns], resolver)
     found = read_rows(strains, cells.rows, None, resolver, all_strains, said)

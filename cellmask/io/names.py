@@ -189,7 +189,7 @@ class Resolver:
         "The resolver that `to_json` described."
         resolver = cls(data["genes"], Synonyms(data["synonyms"], data["coding"]))
         found = (data[key] for key in Conventions._fields)
-        resolver.conventions = Conventions(*(x if x is None else tuple(x) for x in found))
+        resolver.conventions = Conventions._make(x if x is None else tuple(x) for x in found)
         resolver.annotation_only = tuple(data["annotation_only"])
         return resolver.renamed(data["names"])
 

@@ -126,20 +126,19 @@ def join_priors(
     wide = sum(len(screen.targets) for screen in screens) > MOST_COLUMNS
     most = max(MOST_COLUMNS // len(screens), 1) if wide else MOST_COLUMNS
     stacked = vstack([screen.genotypes for screen in screens], format="csr")
-    ranks, columns, names = genotype_ranks(stacked), [], []
-    first, start = np.unique(ranks, return_index=True)[1], 0
+    first = np.unique(genotype_ranks(stacked), return_index=True)[1]
+    genotypes = from_matrix(stacked[first[np.diff(stacked.indptr)[first] > 0]])  # No wild type
+    columns, names = [], []
     for table, screen in zip(tables, screens, strict=True):
-        name = table.name
-        shared, (values, own) = _refuse_copies(name, study, screen), _columns(name, screen, most)
+        shared = _refuse_copies(table.name, study, screen)
+        values, own = _columns(table.name, screen, most)
         names += own
-        check_limit("values in `prior=`", len(first) * len(names), MAX_VALUES)
-        columns.append(np.full((len(first), len(own)), np.nan))
-        columns[-1][ranks[start : start + len(values)]], start = values, start + len(values)
+        check_limit("values in `prior=`", len(genotypes) * len(names), MAX_VALUES)
+        rows = GenotypeIndex(from_matrix(screen.genotypes)).find(genotypes)
+        columns.append(np.where(rows[:, None] < 0, np.nan, np.float64(values[rows])))
         cut = f", cut to {len(own)} principal components" * (len(own) < len(screen.targets))
         size = f"{count(len(screen.targets), 'column')}{cut}, for {count(len(values), 'genotype')}"
         said.notes += table.summary
-        said.add(f"{name}: a prior of {size}, {shared:,} of them in the table")
         said.warnings += table.warnings
-    genotypes = from_matrix(stacked[first])
-    rows = np.flatnonzero(genotypes.counts)
-    return Prior(genotypes.take(rows), np.hstack(columns)[rows], names)
+        said.add(f"{table.name}: a prior of {size}, {shared:,} of them in the table")
+    return Prior(genotypes, np.hstack(columns), names)

@@ -215,13 +215,14 @@ def _amounts(table: Table, columns: list[int | None]) -> np.ndarray | None:
 # %% ../../nbs/io/25_targets.ipynb #433e3aa2
 def read_targets(
     table: Table,
-    roles: dict[str, Any],  # The columns of "target" and "batch"; each target's "sd" and "n"
+    roles: dict[str, Any],  # The columns of each role; "sd" and "n" as from `find_errors`
     conditions: tuple[np.ndarray, list[str]],  # As from `read_conditions`
     positive: Any = None,  # Which of two values counts as 1
 ) -> tuple[pd.DataFrame, dict[str, str | None]]:
     "The long frame; and each target's name, with the words that became its 1 and 0, if any."
     columns, (condition, levels) = roles["target"], conditions
-    names = [table.header and table.header[j] or f"column {table.label(j)}" for j in columns]
+    header = table.header or [""] * table.width
+    names = [header[j] or f"column {table.label(j)}" for j in columns]
     if (twice := pd.Index(names).duplicated(False)).any():
         repeated = table.labels(np.array(columns)[twice].tolist())
         raise ValueError(f"{table.name}: targets need distinct headers, got {repeated}")
@@ -234,7 +235,7 @@ def read_targets(
         if se is not None:
             standard = {j for j, (role, _) in error_columns(table).items() if role == "se"}
             se /= np.where([j in standard for j in roles["sd"]], 1, np.sqrt(n))
-    if any(levels):
+    if roles["condition"]:
         if "" in levels:
             raise table.error(int(np.argmax(condition == levels.index(""))), "names no condition")
         names = [f"{c}: {name}" if len(columns) > 1 else c for c in levels for name in names]
