@@ -30,6 +30,7 @@ from cellmask.models.linear import (
 from .per_target import for_targets
 from .relations import gene_labels, neighbour_mean
 from .trees import TreeModel
+from ..storage.upgrades import former_class
 from ..training.run import Run
 
 # %% ../../nbs/models/02_baselines.ipynb #e44246eb
@@ -102,7 +103,7 @@ def _digest(task: Task) -> bytes:
     "Tells the labels of one task from those of another that shares its cache."
     return blake2b(task.y.tobytes() + task.train.tobytes() + task.val.tobytes()).digest()
 
-
+# %% ../../nbs/models/02_baselines.ipynb #8832ad29
 def _best(task: Task, step: Callable, before: Arrays, choice: int) -> tuple[int, Arrays]:
     "The step's best candidate and its number; without validation rows, that of number `choice`."
     genotypes, y = task.genotypes.take(task.val), task.y[task.val, 0]
@@ -112,7 +113,7 @@ def _best(task: Task, step: Callable, before: Arrays, choice: int) -> tuple[int,
         return next(offers)
     return min(offers, key=lambda x: np.square(_values(genotypes, x[1]) - y).sum())
 
-
+# %% ../../nbs/models/02_baselines.ipynb #272078bc
 class LinearBaseline:
     "One of the `LINEAR_BASELINES`, as a model of one target."
 
@@ -146,9 +147,8 @@ class LinearBaseline:
         self.arrays, plain = state
         self.choices, self.binary = list(plain["choices"]), plain["binary"]
 
-# %% ../../nbs/models/02_baselines.ipynb #8832ad29
-# A pickled `Task` of 0.2.0 names a class for each linear baseline, in the keys of its cache
-Mean = AdditiveRidge = LowRank = DegreeRidge = NeighbourRidge = NeighbourAdditive = LinearBaseline
+# %% ../../nbs/models/02_baselines.ipynb #c00bbbdd
+__getattr__ = partial(former_class, __name__)  # For the classes that earlier pickles name
 
 # %% ../../nbs/models/02_baselines.ipynb #6619e63f
 def linear_predictions(task: Task) -> dict[str, np.ndarray]:

@@ -55,7 +55,8 @@ class GaussianProcessModel(Explainable):
         self.rank = check_int("rank", self.rank, 1, 512)
         self.steps = check_int("steps", self.steps, 0, 100)
         self.folds = check_int("folds", self.folds, 2, 100)
-        self._settings, self._new_genes = np.empty(0), True
+        self._settings: np.ndarray = np.empty(0)  # For each target, as `Fitter.fit` takes them
+        self._new_genes = True  # Whether the folds hold out mostly genes
 
     def config(self) -> dict[str, Any]:
         "The settings."

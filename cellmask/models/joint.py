@@ -75,7 +75,7 @@ def _clear_slope(x: np.ndarray, y: np.ndarray) -> float:
     error = np.linalg.norm(products - slope * squares) / total
     return float(np.sign(slope) * max(abs(slope) - 2 * error, 0))
 
-
+# %% ../../nbs/models/16_joint.ipynb #c0199021
 class JointModel(Explainable):
     "A Gaussian process model's settings, fitted to many targets at once."
 

@@ -52,7 +52,7 @@ def _tuned(
         power += step
     return predict(slice(None), 2.0**power)
 
-
+# %% ../../nbs/models/17_profile_baselines.ipynb #810c605b
 def _by_kernel(
     task: Task, known: Genotypes, y: np.ndarray, asked: Genotypes, mean: np.ndarray
 ) -> dict[str, np.ndarray]:

@@ -33,7 +33,7 @@ def _pair_values(genes: np.ndarray, counts: np.ndarray, u: np.ndarray, v: np.nda
         out[row], start = value, start + size
     return out
 
-
+# %% ../../../nbs/models/kernel/01_design.ipynb #8eb53ccd
 @cpu_kernel(fastmath=True)
 def _partner_sums(
     genes: np.ndarray, counts: np.ndarray, u: np.ndarray, weights: np.ndarray
@@ -57,7 +57,7 @@ def _partner_sums(
         start += size
     return out
 
-
+# %% ../../../nbs/models/kernel/01_design.ipynb #b9d97a01
 def _arguments(genotypes: Genotypes, *arrays: np.ndarray) -> list[np.ndarray]:
     "A loop's arguments, always of the same type and layout, so that it is compiled once."
     ids = [np.require(x, np.int64, ["C", "W"]) for x in (genotypes.genes, genotypes.counts)]

@@ -43,7 +43,7 @@ def row_effects(
             neutral = np.where(np.arange(len(fit.singles)) == gene, fit.wild_type, fit.singles)
             out[row] = (fit.curve(genotype) - replace(fit, singles=neutral).curve(genotype))[0]
     regression = Regression(basis, known, fixed).set(settings[step])
-    scale = (fixed.magnitude(genotype) ** (0.75 * fixed.strength)).astype(np.float32)
+    scale = (fixed.magnitude(genotype) ** (0.75 * fixed.exponent)).astype(np.float32)
     own = Design(basis, genotype, fixed.factors).gradient(scale)
     weights = regression.solve(regression.fitted(regression.variances * own), None, 1e-3)
     out[rows] = weights * (known.values - fixed.centre)

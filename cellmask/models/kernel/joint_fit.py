@@ -105,7 +105,7 @@ def _bent(change: np.ndarray, centre: np.ndarray) -> np.ndarray:
     room = np.where(change > 0, 1 - centre, centre).clip(1e-9)
     return change * room / np.hypot(change, room)
 
-
+# %% ../../../nbs/models/kernel/09_joint_fit.ipynb #50ab5e6f
 @dataclass(frozen=True, eq=False)
 class JointFit:
     "The changes of all targets, as a function of the genotype."

@@ -17,6 +17,7 @@ from ...core.genotypes import Genotypes, row_sums
 from ..base import Labels
 from .design import Basis, Design, pair_values, partner_sums
 from .genes import leading_eigenvectors, radial_basis, standardised
+from ...storage.upgrades import upgrade_posterior
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #45458a60
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Posterior:
 
     centre: float  # `c`
     spread: float  # `sigma`
-    strength: float  # The exponent `s`
+    exponent: float  # `s`
     magnitudes: np.ndarray  # Each gene's share of `m - 1`, `[N]`
     effects: np.ndarray  # Each gene's own term, `[N]`
     factors: np.ndarray  # `u`, `[N, R]`; `R` is 0 without pair terms
@@ -40,17 +41,20 @@ class Posterior:
         f = row_sums(genotypes, self.effects[genotypes.genes])
         if self.factors.size:
             f = f + pair_values(genotypes, self.factors, self.partners)
-        return self.centre + self.spread * self.magnitude(genotypes) ** (0.75 * self.strength) * f
+        return self.centre + self.spread * self.magnitude(genotypes) ** (0.75 * self.exponent) * f
 
     def arrays(self) -> dict[str, np.ndarray]:
         "For a model's `state`."
         arrays = {name: x for name, x in vars(self).items() if isinstance(x, np.ndarray)}
-        return arrays | {"numbers": np.array([self.centre, self.spread, self.strength])}
+        return arrays | {"numbers": np.array([self.centre, self.spread, self.exponent])}
 
     @classmethod
     def of(cls, numbers: np.ndarray, **arrays: Any) -> "Posterior":
         "The inverse of `arrays`."
         return cls(*numbers.tolist(), **arrays)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgrade_posterior(state))
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #25d45ddc
 BLOCKS = ("components", "effects", "profile")
@@ -137,7 +141,7 @@ class Regression:
         partners = self.fixed.factors @ shared
         partners[self.basis.genes] += b
         effects = self.basis.kernel.rows @ w
-        return replace(self.fixed, strength=self.exponent, effects=effects, partners=partners)
+        return replace(self.fixed, exponent=self.exponent, effects=effects, partners=partners)
 
 # %% ../../../nbs/models/kernel/02_regression.ipynb #990e09df
 def default_settings(basis: Basis, exponent: float = 0.0) -> np.ndarray:

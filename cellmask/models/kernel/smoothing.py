@@ -90,18 +90,18 @@ def magnitudes(scores: np.ndarray, known: np.ndarray) -> np.ndarray:
     squares = np.einsum("ty,ty->t", scores, scores) + PRIOR_VALUES
     return np.sqrt(squares / (known.sum(1) + PRIOR_VALUES), dtype=np.float32)[:, None]
 
-
+# %% ../../../nbs/models/kernel/08_smoothing.ipynb #8410fc0d
 def _unit_columns(values: np.ndarray) -> np.ndarray:
     "Each column over its root mean square."
     return values / (np.sqrt(np.square(values).mean(0)) + np.float32(1e-9))
 
-
+# %% ../../../nbs/models/kernel/08_smoothing.ipynb #75d3789a
 def leading_components(scores: np.ndarray) -> np.ndarray:
     "The rows in at most `COMPONENTS` principal components; one of zeros if nothing varies."
     found = principal_components(scores, np.arange(len(scores)), COMPONENTS)
     return found if found.size else scores[:, :1]
 
-
+# %% ../../../nbs/models/kernel/08_smoothing.ipynb #e6decba8
 class Rows(NamedTuple):
     "Training rows."
 
