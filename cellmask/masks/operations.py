@@ -317,7 +317,9 @@ def apply(call: Call) -> Any:
     by_row = any(isinstance(x, ByRow) for x in call.varying.values())
     first = call.run({i: x[0] for i, x in inputs.items()})
     call.slow = by_row and call.name not in _EXPECTED
-    call.aliases = shares_memory(first, [inputs, call.leaves])
+    call.aliases = shares_memory(first, inputs)
+    if shares_memory(first, call.leaves):  # A later write to that tensor would go unnoticed
+        raise Untraceable(f"`{call.name}`, which gives a view of a tensor that all samples share")
     has_axes = call.name in ELEMENTWISE or all(x.dim() > 1 for x in inputs.values())
     if call.name in _VECTORISED and has_axes and not call.slow:
         with suppress(RuntimeError, ValueError):  # Not every function can be vectorised

@@ -199,7 +199,8 @@ def _result(attempt: _Attempt, call: Call, inputs: list[Tensor], value: Any) -> 
         if held(base).requires_grad and not torch.is_grad_enabled():  # It may be the base itself
             raise Untraceable(f"`{call.name}` under `no_grad`")
     view = SampleTensor(value, attempt)
-    if len(bases) > 1 or not isinstance(bases[0], SampleTensor) or call.name == "data":
+    may_overlap = call.aliases or call.name.startswith("expand")  # A write then has to repeat
+    if may_overlap or len(bases) > 1 or base is bases[0] or call.name == "data":
         view.views.append(object)  # It stands for a holder that cannot be followed
     for other in bases:
         if isinstance(other, SampleTensor):
