@@ -19,8 +19,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from ..core.checks import check_int
-from .genotypes import as_genotypes, count_nodes, is_sample, name_index
-from .incidence import ends_of
+from .genotypes import as_genotypes, count_nodes, ends_of, is_sample, name_index
 
 # %% ../../nbs/masks/07_picture.ipynb #b481899c
 def _links(ends: np.ndarray, nodes: np.ndarray) -> np.ndarray:

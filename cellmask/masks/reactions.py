@@ -20,8 +20,14 @@ from torch import Tensor
 from ..core.names import NameIndex
 from ..core.transfer import send
 from .constants import ConstantTables
-from .genotypes import as_genotypes, count_nodes, is_sample, name_index
-from .incidence import EdgeType, edge_device, ends_of
+from cellmask.masks.genotypes import (
+    as_genotypes,
+    count_nodes,
+    edge_device,
+    ends_of,
+    is_sample,
+    name_index,
+)
 from .rules import Gate, parse_rule
 
 # %% ../../nbs/masks/06_reactions.ipynb #4949a3df
@@ -164,7 +170,7 @@ class ReactionMasks(ConstantTables):
     def edge_masks(
         self,
         knockouts: Any,  # Genes for each sample, by id or by name
-    ) -> dict[EdgeType, Tensor]:  # For each relation, True where an edge is kept, bool `[B * E]`
+    ) -> dict[tuple, Tensor]:  # For each relation, True where an edge is kept, bool `[B * E]`
         "Mask the edges of lost reactions, in each relation that has reactions and no genes."
         if not self.edge_types:
             raise ValueError(
