@@ -7,6 +7,7 @@ __all__ = ['total', 'degree', 'at_least_one', 'aggregate']
 
 # %% ../../nbs/masks/23_aggregation.ipynb #5dad336f
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -18,32 +19,84 @@ from .products import add_rows, masked_max, masked_sum, upcast
 from .routes import Inputs, Reduction, Tables, cleared, reduce_edges
 
 # %% ../../nbs/masks/23_aggregation.ipynb #8d4b873f
+def _dosed(x: Tensor, dose: Tensor) -> Tensor:
+    "Each row of `x` `[..., F]` times its dose."
+    return cleared(x, dose) * dose.to(x.dtype).unsqueeze(-1)
+
+# %% ../../nbs/masks/23_aggregation.ipynb #09ce65bb
+class _Derivative(torch.autograd.Function):
+    "Gives the changed route's sums `out`, computed without a history, their derivative in `x`."
+
+    @staticmethod
+    def forward(ctx: Any, out: Tensor, x: Tensor, weight: Any, own: Any, *plan: Any) -> Tensor:
+        ctx.mark_dirty(out)
+        ctx.save_for_backward(weight, own)
+        ctx.frontier, ctx.senders = plan
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple:
+        (weight, own), frontier, senders = ctx.saved_tensors, ctx.frontier, ctx.senders
+        graph, layout, block = frontier.edges.adjacency, frontier.layout, frontier.arrivals
+        width, anew = grad.shape[1], frontier.anew.nonzero().squeeze(1) + layout.num_nodes
+        corrected = grad.index_fill(0, anew, 0)
+        # Through the wild type's sums
+        wild = add_rows(grad.new_zeros(layout.num_nodes, width), corrected, None, layout.nodes)
+        wild = masked_sum(graph.reversed(), wild.unsqueeze(0), None, weight).squeeze(0)
+        of_x = torch.cat([wild, grad.new_zeros(len(senders.keys), width)])
+        # Through the corrections
+        old = grad.new_zeros(len(frontier.node), width)
+        add_rows(old, corrected, frontier.target, frontier.source, frontier.of(weight))
+        rows = torch.cat([senders.find(frontier.sample, frontier.node), frontier.node])
+        add_rows(of_x, torch.cat([_dosed(old, frontier.dose), -old]), None, rows)
+        # Through the rows that were computed anew, and each node's own row
+        source, target = block.adjacency[:2]
+        add_rows(of_x, grad, anew[target], source, block.weighted(weight))
+        if own is not None:
+            add_rows(of_x, grad, None, senders.places(layout), own.expand(len(grad)))
+        return None, of_x, None, None, None, None
+
+# %% ../../nbs/masks/23_aggregation.ipynb #3be35e6d
 class _Sum(Reduction):
     shared_cost, block_cost, corrects = 0.14, 0.4, True
+
+    def __init__(self, weight: Tensor | None, own: Tensor | None, width: int) -> None:
+        super().__init__(weight, width)
+        self.own = own
 
     def reduce(self, block: Block, sent: Tables, received: Tables) -> Tables:
         weight = block.weighted(self.values)
         return [masked_sum(block.adjacency, sent[0].unsqueeze(0), None, weight).squeeze(0)]
 
-    def correct(
-        self, edges: MaskedEdges, frontier: Frontier, wild: Tables, sent: Inputs, received: Inputs
-    ) -> tuple[Tables, Tensor]:
-        (x,), nodes, weight = sent, frontier.layout.nodes, self.values
-        node = x.layout.nodes[x.layout.num_nodes :]
-        dose = edges.nodes[0].at(x.layout.sample, node).unsqueeze(1).to(x.table.dtype)
-        change = x.table[x.layout.num_nodes :].where(dose != 0, 0) * dose - pick(x.table, node)
-        weight = None if weight is None else weight.index_select(0, frontier.edges(edges.adjacency))
-        out = add_rows(pick(wild[0], nodes), change, frontier.source, frontier.target, weight)
-        return [out], cancelled(out, wild[0], nodes)
+    def correct(self, frontier: Frontier, wild: Tables, sent: Inputs, received: Inputs) -> Tables:
+        (x,), nodes, node = sent, frontier.layout.nodes, frontier.node
+        new, old = (pick(x.table, rows) for rows in (x.layout.find(frontier.sample, node), node))
+        out, change = pick(wild[0], nodes), _dosed(new, frontier.dose) - old
+        add_rows(out, change, frontier.source, frontier.target, frontier.of(self.values))
+        frontier.anew |= cancelled(out[len(wild[0]) :], wild[0], nodes[len(wild[0]) :])
+        return [out]
+
+    def changed(self, frontier: Frontier, sent: Inputs, received: Inputs) -> Tables | None:
+        (x,), factors = sent, (self.values, self.own)
+        learned = any(factor is not None and factor.requires_grad for factor in factors)
+        with torch.set_grad_enabled(learned and torch.is_grad_enabled()):
+            if (tables := super().changed(frontier, sent, received)) is None:
+                return None
+            (out,) = tables
+            if self.own is not None:
+                rows = x.layout.places(frontier.layout)
+                add_rows(out, x.table, rows, None, self.own.expand(len(out)))
+        return [out if learned else _Derivative.apply(out, x.table, *factors, frontier, x.layout)]
 
     def shared(self, edges: MaskedEdges, sent: Tables, received: Tables) -> Tables:
         (x,), weight, (sends, receives) = sent, self.values, edges.keep
         if edges.edge_keep is not None:
             weight = edges.edge_keep if weight is None else edges.edge_keep * weight
         if not (sends.is_floating_point() or receives.is_floating_point()):
-            return [masked_sum(edges.adjacency, x, edges.keep, weight)]
-        x = cleared(x, sends) * sends.to(x.dtype).unsqueeze(2)
-        return [masked_sum(edges.adjacency, x, None, weight) * receives.to(x.dtype).unsqueeze(2)]
+            return [masked_sum(edges.adjacency, x, edges.keep, weight, self.own)]
+        sums = masked_sum(edges.adjacency, _dosed(x, sends), None, weight)
+        sums = sums * receives.to(x.dtype).unsqueeze(2)
+        return [sums if self.own is None else sums.addcmul(x, self.own)]
 
 # %% ../../nbs/masks/23_aggregation.ipynb #0650d65a
 def total(
@@ -51,9 +104,10 @@ def total(
     x: Rows,  # float32 or float64 `[B, N, F]`
     weight: Tensor | None = None,  # `[E]`
     width: int = 0,  # The width of the layer that this serves, if that is more than `F`
+    own: Tensor | None = None,  # Each node also gets its own row times this, `[1]`
 ) -> Rows:  # `[B, M, F]`
     "Sum `weight * x` over what is left of each target's edges."
-    return reduce_edges(edges, _Sum(weight, max(width, x.shape[2])), [x])[0]
+    return reduce_edges(edges, _Sum(weight, own, max(width, x.shape[2])), [x])[0]
 
 # %% ../../nbs/masks/23_aggregation.ipynb #37ab1bc9
 def degree(
@@ -78,10 +132,7 @@ class _Max(Reduction):
     shared_cost = block_cost = 0.8
 
     def reduce(self, block: Block, sent: Tables, received: Tables) -> Tables:
-        live = block.factor
-        if live is None:
-            live = torch.ones_like(block.adjacency.source, dtype=torch.bool)
-        return [masked_max(block.adjacency, sent[0], live, block.of(self.values))]
+        return [masked_max(block.adjacency, sent[0], block.factor, block.of(self.values))]
 
 # %% ../../nbs/masks/23_aggregation.ipynb #3154e784
 class _Messages(Reduction):

@@ -59,6 +59,12 @@ class RowLayout:
         place = torch.searchsorted(self.keys, keys).clamp_(max=len(self.keys) - 1)
         return (place + self.num_nodes).where(self.keys[place] == keys, node)
 
+    def places(self, layout: "RowLayout") -> Tensor:
+        "Where this table holds each row of a layout with more changed rows."
+        own = torch.arange(self.num_nodes, len(self.nodes), device=self.nodes.device)
+        place = torch.searchsorted(layout.keys, self.keys)  # type: ignore[arg-type]
+        return layout.nodes.index_copy(0, place + layout.num_nodes, own)
+
     def including(self, keys: Tensor | None) -> "RowLayout":
         "A layout that also holds `keys`: this one, if it does already."
         if self.keys is None or keys is self.keys or (keys is not None and not len(keys)):
@@ -74,7 +80,8 @@ class RowLayout:
 # %% ../../nbs/masks/20_rows.ipynb #de9b39dc
 def pick(table: Tensor, rows: Tensor) -> Tensor:
     "`table[rows]`."
-    if not (table.requires_grad and use_kernel(table) and upcast(table[:0]).dtype == table.dtype):
+    worthwhile = table.requires_grad and len(rows) > 1000 and use_kernel(table)
+    if not (worthwhile and table.dtype in (torch.float32, torch.float64)):
         return table.index_select(0, rows)
     return add_rows(new_table(table, len(rows), *table.shape[1:]).zero_(), table, rows, None)
 
@@ -160,18 +167,12 @@ class Rows:
         place = self.layout.find(sample, node)
         return pick(self.table, place.flatten()).unflatten(0, place.shape)
 
-    def places(self, layout: RowLayout) -> Tensor:
-        "Where this table holds each row of a layout with more changed rows."
-        own = torch.arange(layout.num_nodes, len(self.table), device=self.table.device)
-        place = torch.searchsorted(layout.keys, self.layout.keys)  # type: ignore[arg-type]
-        return layout.nodes.index_copy(0, place + layout.num_nodes, own)
-
     def on(self, layout: RowLayout) -> Tensor:
         "The table in a layout that holds every row of this one's."
         if layout.keys is None:
             return self.table if self.layout.keys is None else self._expanded().flatten(0, 1)
         same = len(self.table) == layout.num_nodes + len(layout.keys)
-        return self.table if same else pick(self.table, self.places(layout))
+        return self.table if same else pick(self.table, self.layout.places(layout))
 
     def map(self, function: Callable, *others: "Rows") -> "Rows":
         "Apply a function that treats each row alone, to these rows and the same rows of `others`."

@@ -20,8 +20,8 @@ from .blocks import MaskedEdges
 from .changed_rows import Rows
 from .convolutions import appnp, gcn, gin, graph_conv, reduction, rgcn, sage, sgc
 from .deletion import by_deletion
-from .rowwise import is_altered
 from .samples import VARYING, ByRow, Stacked, as_rows, edges_of, held, shape_of
+from .tracing import is_altered
 
 # %% ../../nbs/masks/29_fast_paths.ipynb #8df0b20b
 _ANY, _SUM = ("sum", "mean", "max"), ("sum",)

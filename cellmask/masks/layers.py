@@ -20,9 +20,9 @@ from ..core.checks import check_choice
 from .arguments import Inputs, bind, checked_inputs, takes_edges, with_weights
 from .blocks import MaskedEdges
 from .changed_rows import Rows
-from .deletion import by_deletion
+from .deletion import Untraceable, by_deletion
 from .fast_paths import fallback_reason, fast_path, run_layer
-from .samples import ByRow, Stacked, Untraceable, as_rows, shape_of, stacked
+from .samples import ByRow, Stacked, as_rows, shape_of, stacked
 from .snapshot import attributes, contents, parts_of
 from .tracing import trace
 

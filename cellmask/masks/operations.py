@@ -15,18 +15,8 @@ from torch import Tensor
 from torch.utils._pytree import tree_flatten, tree_leaves, tree_map_only, tree_unflatten
 
 from .changed_rows import Rows, batch_norm, common_layout
-from .deletion import joined, shares_memory
-from cellmask.masks.samples import (
-    VARYING,
-    ByRow,
-    Stacked,
-    Untraceable,
-    as_rows,
-    edges_of,
-    held,
-    shape_of,
-    stacked,
-)
+from .deletion import Untraceable, joined, shares_memory
+from .samples import VARYING, ByRow, Stacked, as_rows, held, shape_of, stacked
 from .snapshot import version
 
 # %% ../../nbs/masks/27_operations.ipynb #40136b6b
@@ -39,7 +29,7 @@ class Call:
         self.name, self.function, self.args, self.kwargs = name, function, args, kwargs
         self.batch_size = batch_size
         self.leaves, self.structure = tree_flatten((args, kwargs))
-        self.varying = {i: x for i, x in enumerate(self.leaves) if isinstance(x, VARYING)}
+        self.varying: dict = {i: x for i, x in enumerate(self.leaves) if isinstance(x, VARYING)}
         self.slow = False  # Whether it gave up changed rows for want of a rule
         self.aliases = False  # Whether it gave a view although it has no rule
 
@@ -69,7 +59,7 @@ def _moved(x: Tensor, source: int, target: int) -> Tensor:
 # %% ../../nbs/masks/27_operations.ipynb #bfb704ac
 def _on_tables(call: Call, parts: dict[int, Any], axis_of: Callable[[Tensor], int]) -> Any:
     layout = common_layout(*(part.rows for part in parts.values()))
-    edges = next(iter(call.varying.values())).edges  # type: ignore[union-attr]
+    edges = next(iter(call.varying.values())).edges
 
     def result(out: Tensor) -> ByRow:
         return ByRow(Rows(_moved(out, axis_of(out), 0), layout), axis_of(out), edges)
@@ -264,7 +254,7 @@ def _scattered(call: Call) -> Any:
     if len(call.args) < 4 or len(call.varying) != 1 or "alpha" in call.kwargs:
         return None
     out, dim, index, x = call.args[:4]
-    if not isinstance(x, ByRow | Stacked) or edges_of(x) or not held(x).is_floating_point():
+    if not isinstance(x, ByRow | Stacked) or x.edges or not held(x).is_floating_point():
         return None
     shape = shape_of(x)
     if dim not in (0, -len(shape)) or not all(shape) or list(out.shape) != [1, *shape[1:]]:
@@ -283,9 +273,10 @@ def _batch_norm(call: Call) -> Any:
     x, *settings = call.args
     if len(call.varying) > 1 or call.function is not torch.nn.functional.batch_norm:
         raise Untraceable("this form of `batch_norm`")
-    if not isinstance(x, VARYING) or (edges_of(x) and (call.argument(5, "training") or x.axis)):  # type: ignore[union-attr]
+    on_edges = isinstance(x, ByRow) and x.edges and (call.argument(5, "training") or x.axis)
+    if on_edges or not isinstance(x, ByRow | Stacked):
         return None
-    rows = batch_norm(as_rows(x, call.batch_size), *settings, **call.kwargs)  # type: ignore[arg-type]
+    rows = batch_norm(as_rows(x, call.batch_size), *settings, **call.kwargs)
     return ByRow(rows, 0, x.edges) if isinstance(x, ByRow) else Stacked(rows.dense())
 
 # %% ../../nbs/masks/27_operations.ipynb #59d3e246
@@ -311,9 +302,9 @@ def apply(call: Call) -> Any:
     for rule, names in _RULES.items():
         if call.name in names and (out := rule(call)) is not None:
             return out
-    if any(map(edges_of, call.varying.values())):
+    if any(x.edges for x in call.varying.values()):
         raise Untraceable(f"`{call.name}` over the edges")
-    inputs = {i: stacked(x, call.batch_size) for i, x in call.varying.items()}  # type: ignore[arg-type]
+    inputs = {i: stacked(x, call.batch_size) for i, x in call.varying.items()}
     by_row = any(isinstance(x, ByRow) for x in call.varying.values())
     first = call.run({i: x[0] for i, x in inputs.items()})
     call.slow = by_row and call.name not in _EXPECTED

@@ -89,13 +89,12 @@ def _table(x: Tensor, keep: Tensor | None) -> Tensor:
     return _clear(x.clone(memory_format=torch.contiguous_format), keep)
 
 # %% ../../nbs/masks/10_products.ipynb #1d30e66b
-def _side_by_side(
-    x: Tensor, weight: Tensor | None, sends: Tensor | None, index: Incoming
-) -> Tensor:
+def _side_by_side(x: Tensor, weight: Tensor | None, masks: list, index: Incoming) -> Tensor:
     "Samples that share their weights share the rows of one table, `[N, B * F]`."
-    table = _table(x.transpose(0, 1), None if sends is None else sends.T).flatten(1)
+    sends, receives = (None if mask is None else mask.T for mask in masks)
+    table = _table(x.transpose(0, 1), sends).flatten(1)
     sums = embedding_bag(index.sender, table, index.ptr[:-1], mode="sum", per_sample_weights=weight)
-    return sums.view(-1, len(x), x.shape[2]).transpose(0, 1)
+    return _clear(sums.view(-1, len(x), x.shape[2]), receives).transpose(0, 1)
 
 # %% ../../nbs/masks/10_products.ipynb #44692d59
 @cpu_kernel(fastmath={"contract"})
@@ -126,22 +125,24 @@ def _scatter(out: Tensor, x: Tensor, edges: Adjacency, weight: Tensor | None) ->
     return out
 
 # %% ../../nbs/masks/10_products.ipynb #bc3bac4e
-def _sum_incoming(
-    x: Tensor, weight: Tensor | None, sends: Any, receives: Any, edges: Adjacency
-) -> Tensor:
+def _sum_incoming(x: Tensor, weight: Any, own: Any, masks: list, edges: Adjacency) -> Tensor:
+    def plus_own(sums: Tensor, rows: Tensor) -> Tensor:
+        return sums if own is None else sums.addcmul_(rows, own)
+
     index, shape = edges.by_target, (len(x), edges.size[1], x.shape[2])
     # Older versions of torch have no `embedding_bag` on MPS.
     by_bag = x.numel() and len(edges.source) and not x.is_mps
     if index is None or not by_bag or (weight is not None and weight.dim() == 2):
-        out = new_table(x, *shape).zero_()
-        return _clear(_scatter(out, _table(x, sends), edges, weight), receives)
+        out = _scatter(new_table(x, *shape).zero_(), _table(x, masks[0]), edges, weight)
+        return plus_own(_clear(out, masks[1]), x)
     weight = None if weight is None else weight.index_select(0, index.edge)
     if len(x) == 1:  # Detached, since a caller could not write to a view that was made in here
-        return _clear(_side_by_side(x, weight, sends, index).detach(), receives)
+        return plus_own(_side_by_side(x, weight, masks, index).detach(), x)
     out = new_table(x, *shape)
     for run in pieces(len(x), 2 * max(edges.size) * x.shape[2], x):
-        out[run] = _side_by_side(x[run], weight, None if sends is None else sends[run], index)
-    return _clear(out, receives)
+        kept = [None if mask is None else mask[run] for mask in masks]
+        plus_own(out[run].copy_(_side_by_side(x[run], weight, kept, index)), x[run])
+    return out
 
 # %% ../../nbs/masks/10_products.ipynb #7397467c
 @cpu_kernel(fastmath={"reassoc", "contract"})
@@ -161,30 +162,34 @@ class _Product(torch.autograd.Function):
     "The product; or with a table `out` `[M, ...]`, one sample's product added to that in place."
 
     @staticmethod
-    def forward(x: Tensor, weight: Any, sends: Any, receives: Any, edges: Any, out: Any) -> Tensor:
+    def forward(
+        x: Tensor, weight: Any, own: Any, sends: Any, receives: Any, edges: Any, out: Any
+    ) -> Tensor:
         if out is None:
-            return _sum_incoming(x, weight, sends, receives, edges)
+            return _sum_incoming(x, weight, own, [sends, receives], edges)
         _scatter(out.view(1, len(out), x.shape[2]), x, edges, weight)
         return out
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, output: Tensor) -> None:
-        x, weight, sends, receives, ctx.edges, out = inputs
-        ctx.save_for_backward(x if ctx.needs_input_grad[1] else None, weight, sends, receives)
+        x, *factors, ctx.edges, out = inputs
+        ctx.save_for_backward(x if any(ctx.needs_input_grad[1:3]) else None, *factors)
         ctx.shape = len(x), ctx.edges.size[1], x.shape[2]
         if out is not None:
             ctx.mark_dirty(out)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple:
-        (x, weight, sends, receives), rows = ctx.saved_tensors, grad.reshape(ctx.shape)
-        grad_x = grad_weight = None
-        if ctx.needs_input_grad[0]:
-            grad_x = _Product.apply(rows, weight, receives, sends, ctx.edges.reversed(), None)
-        if ctx.needs_input_grad[1]:
+        (x, weight, own, sends, receives), rows = ctx.saved_tensors, grad.reshape(ctx.shape)
+        needed, grad_x, grad_weight = ctx.needs_input_grad, None, None
+        if needed[0]:
+            product = _Product.apply if torch.is_grad_enabled() else _Product.forward
+            grad_x = product(rows, weight, own, receives, sends, ctx.edges.reversed(), None)
+        if needed[1]:
             at_source, at_target = _table(x, sends), _table(rows, receives)
             grad_weight = _Dots.apply(at_source, at_target, ctx.edges, weight.dim() == 2)
-        return grad_x, grad_weight, None, None, None, grad if ctx.needs_input_grad[5] else None
+        grad_own = (rows * x).sum_to_size(own.shape) if needed[2] else None
+        return grad_x, grad_weight, grad_own, None, None, None, grad if needed[6] else None
 
 # %% ../../nbs/masks/10_products.ipynb #7d3f2e9b
 class _Dots(torch.autograd.Function):
@@ -217,12 +222,13 @@ def masked_sum(
     x: Tensor,  # The sources' features, float32 or float64 `[B, N, F]`
     keep: tuple | None = None,  # The kept sources and targets, bool `[B, N]` and `[B, M]`
     weight: Tensor | None = None,  # In the original edge order, `[E]` or `[B, E]`
+    own: Tensor | None = None,  # Each node also gets its own row times this, masked or not, `[1]`
 ) -> Tensor:  # `[B, M, F]`
     "Sum `weight * x` over each target's kept edges."
     weight = None if weight is None else weight.to(x.dtype)
     # `torch.compile` cannot trace one tensor passed twice, so the second mask is a view.
     sends, receives = (None, None) if keep is None else (keep[0], keep[1].view_as(keep[1]))
-    return _Product.apply(x, weight, sends, receives, adjacency, None)
+    return _Product.apply(x, weight, own, sends, receives, adjacency, None)
 
 # %% ../../nbs/masks/10_products.ipynb #9eeec5a9
 def add_rows(
@@ -238,7 +244,7 @@ def add_rows(
     edges = Adjacency(source, target, (len(x), len(out)))
     rows = x.reshape(1, len(x), x.shape[1:].numel())
     add = _Product.apply if torch.is_grad_enabled() else _Product.forward
-    return add(rows, None if weight is None else weight.to(x), None, None, edges, out)
+    return add(rows, None if weight is None else weight.to(x), None, None, None, edges, out)
 
 # %% ../../nbs/masks/10_products.ipynb #4826ccac
 @cpu_kernel
@@ -285,7 +291,7 @@ def _winners(adjacency: Adjacency, x: Tensor, weight: Tensor, live: Tensor) -> T
 def masked_max(
     adjacency: Adjacency,
     x: Tensor,  # The sources' features, float32 or float64 `[N, F]`
-    live: Tensor,  # True where an edge counts, bool `[E]`
+    live: Tensor | None,  # True where an edge counts, bool `[E]`; `None` for all
     weight: Tensor | None = None,  # `[E]`
 ) -> Tensor:  # `[M, F]`
     "The largest `weight * x` over each target's live edges, or 0 where it has none."
@@ -293,6 +299,7 @@ def masked_max(
     if not len(source):
         return masked_sum(adjacency, x.unsqueeze(0), None, weight).squeeze(0)
     scale = x.new_ones(len(source)) if weight is None else weight.to(x.dtype)
+    live = torch.ones_like(source, dtype=torch.bool) if live is None else live
     winner = _winners(adjacency, x.detach(), scale.detach(), live)
     edge = winner.clamp(min=0).flatten()
     out = x.gather(0, source.index_select(0, edge).view_as(winner)).where(winner >= 0, 0)

@@ -13,8 +13,8 @@ from typing import Any, cast
 import torch
 from torch import Tensor
 
-from .blocks import Block, Frontier, MaskedEdges, Ranges, arriving, copies, leaving
-from .changed_rows import RowLayout, Rows, can_read, common_layout, pick
+from .blocks import Block, Frontier, MaskedEdges, Ranges, arriving, copies
+from .changed_rows import Rows, can_read, common_layout, pick
 
 # %% ../../nbs/masks/22_routes.ipynb #05fdb07f
 Tables = Sequence[Tensor]
@@ -26,7 +26,7 @@ class Reduction:
 
     per_edge = 1  # The numbers that it holds for each edge
     shared_cost = block_cost = 1.0  # Of one feature of one edge, on the shared route and in a block
-    corrects = False  # Whether it has `correct`
+    corrects = False  # Whether its `correct` follows the senders; if not, all rows are done anew
 
     def __init__(self, values: Any, width: int) -> None:
         self.values = values  # What the edges hold, such as weights, `[E, ...]` or `None`
@@ -36,16 +36,24 @@ class Reduction:
         "The result for each target of `block`."
         raise NotImplementedError
 
-    def correct(
-        self,
-        edges: MaskedEdges,
-        frontier: Frontier,
-        wild: Tables,  # The wild type's result
-        sent: Inputs,
-        received: Inputs,
-    ) -> tuple[Tables, Tensor]:  # In the layout of `frontier`, and which rows are unreliable
-        "The result as the wild type's plus what the changed senders alter."
-        raise NotImplementedError
+    def correct(self, frontier: Frontier, wild: Tables, sent: Inputs, received: Inputs) -> Tables:
+        "The wild type's result plus the changes. Rows that are still wrong are marked as `anew`."
+        return [pick(table, frontier.layout.nodes) for table in wild]
+
+    def changed(self, frontier: Frontier, sent: Inputs, received: Inputs) -> Tables | None:
+        "The result in the layout of `frontier`, or `None` if the wild type's is not finite."
+        edges, layout = frontier.edges, frontier.layout
+        sources, targets = edges.adjacency.size
+        ends = [x.table[:sources] for x in sent], [x.table[:targets] for x in received]
+        wild = self.reduce(Block(edges.adjacency), *ends)
+        if not math.isfinite(sum(table.detach().sum() for table in wild)):
+            return None  # It would spoil the samples that have knocked out the cause
+        tables = self.correct(frontier, wild, sent, received)
+        rows = frontier.anew.nonzero().squeeze(1)
+        sample, node = layout.sample[rows], layout.nodes[targets:][rows]
+        frontier.arrivals = block = arriving(edges, sent[0].layout, sample, node)
+        fresh = self.reduce(block, [x.table for x in sent], [x.at(sample, node) for x in received])
+        return [x.index_copy_(0, rows + targets, new) for x, new in zip(tables, fresh, strict=True)]
 
     def shared(self, edges: MaskedEdges, sent: Tables, received: Tables) -> Tables:
         "The result for every sample, `[B, M, ...]`, from inputs `[B, N, ...]` and `[B, M, ...]`."
@@ -62,10 +70,10 @@ class Reduction:
 
 # %% ../../nbs/masks/22_routes.ipynb #6f383b23
 def cleared(x: Tensor, keep: Tensor) -> Tensor:
-    "`x` `[B, N, ...]` with zeros in the knocked-out rows, so that a NaN there reaches nobody."
+    "`x` with zeros in the knocked-out rows, so that a NaN there reaches nobody."
     if keep.requires_grad:  # The derivative at a dose of 0 needs the row
         return x
-    return x.where(keep.bool().view(*keep.shape, *[1] * (x.dim() - 2)), 0)
+    return x.where(keep.bool().view(*keep.shape, *[1] * (x.dim() - keep.dim())), 0)
 
 # %% ../../nbs/masks/22_routes.ipynb #cfb7fdf8
 _FIXED = 3e6  # Of the changed route's many small operations
@@ -90,11 +98,13 @@ def _budget(edges: MaskedEdges, how: Reduction, inputs: Inputs) -> float:
     return (edges.batch_size - 1) * sample - _FIXED * (1 if source.is_cpu else _ACCELERATOR)
 
 # %% ../../nbs/masks/22_routes.ipynb #1bfe0803
-def _plan(
-    edges: MaskedEdges, how: Reduction, senders: RowLayout, own: Tensor, budget: float
-) -> tuple[Frontier, Tensor] | None:
-    "Where the changes lead, and which of those rows cannot be corrected. `None` if it costs more."
+def _plan(edges: MaskedEdges, how: Reduction, sent: Inputs, received: Inputs) -> Frontier | None:
+    "Where the changes lead, or `None` if following them costs more than the shared route."
+    if (budget := _budget(edges, how, [*sent, *received])) <= 0:
+        return None
     adjacency, per_edge = edges.adjacency, how.block_cost * how.width
+    lowered, own = edges.touched()
+    senders = common_layout(*sent).including(lowered)
     ranges = Ranges.of(adjacency.by_source, senders.nodes[senders.num_nodes :])
     spent, budget = _LISTING * ranges.total, budget - how.corrects * per_edge * ranges.total
     # Even in a network as clustered as a cell's, about one edge in twelve reaches a new row.
@@ -102,46 +112,16 @@ def _plan(
     rows = every * -math.expm1(-ranges.total / every / 12)
     if spent + _CHANGED_ROW * how.width * max(rows, len(senders.sample)) > budget:
         return None
-    # The result is usually added to the senders' own rows, so it gets a place for those.
-    assert senders.keys is not None
-    more = own if edges.bipartite else torch.cat([own, senders.keys])
-    frontier = leaving(edges, senders, ranges, more)
-    keys: Any = frontier.layout.keys
-    anew = torch.full_like(keys, not how.corrects, dtype=torch.bool)
-    anew.index_fill_(0, torch.searchsorted(keys, own), True)
-    arrivals = Ranges.of(adjacency.by_target, keys[anew] % adjacency.size[1]).total
-    cost = (4 * _LISTING + per_edge) * arrivals + _CHANGED_ROW * how.width * len(keys)
-    return None if cost > budget else (frontier, anew)
-
-# %% ../../nbs/masks/22_routes.ipynb #5482c353
-def _on_changed_rows(
-    edges: MaskedEdges, how: Reduction, sent: Inputs, received: Inputs, budget: float
-) -> list[Rows] | None:
-    (sources, targets), (lowered, own) = edges.adjacency.size, edges.touched()
-    senders = common_layout(*sent).including(lowered)
     if received:
         own = cast(Tensor, common_layout(*received).including(own).keys)
-    if (plan := _plan(edges, how, senders, own, budget)) is None:
-        return None
-    frontier, anew = plan
-    layout, ends = frontier.layout, ((sent, sources), (received, targets))
-    wild = how.reduce(Block(edges.adjacency), *([x.table[:n] for x in xs] for xs, n in ends))
-    if not math.isfinite(sum(table.detach().sum() for table in wild)):
-        return None  # It would spoil the samples that have knocked out the cause
-    sent = [Rows(x.on(senders), senders) for x in sent]
-    if how.corrects:
-        tables, unreliable = how.correct(edges, frontier, wild, sent, received)
-        anew |= unreliable[targets:]
-    else:
-        tables = [pick(table, layout.nodes) for table in wild]
-    rows = anew.nonzero().squeeze(1)
-    sample, node = layout.sample[rows], layout.nodes[targets:][rows]
-    block = arriving(edges, senders, sample, node)
-    fresh = how.reduce(block, [x.table for x in sent], [x.at(sample, node) for x in received])
-    pairs = zip(tables, fresh, strict=True)
-    return [Rows(table.index_copy_(0, rows + targets, new), layout) for table, new in pairs]
+    frontier = Frontier(edges, senders, ranges, own)
+    frontier.anew |= not how.corrects
+    nodes = frontier.layout.nodes[adjacency.size[1] :]
+    arrivals = Ranges.of(adjacency.by_target, nodes[frontier.anew]).total
+    cost = (4 * _LISTING + per_edge) * arrivals + _CHANGED_ROW * how.width * len(nodes)
+    return None if cost > budget else frontier
 
-# %% ../../nbs/masks/22_routes.ipynb #89211572
+# %% ../../nbs/masks/22_routes.ipynb #5482c353
 def reduce_edges(
     edges: MaskedEdges,
     how: Reduction,
@@ -149,8 +129,9 @@ def reduce_edges(
     received: Inputs = (),  # What they take from their targets
 ) -> list[Rows]:
     "Reduce the messages that arrive at each node of each sample, by the cheaper route."
-    budget = _budget(edges, how, [*sent, *received]) if edges.batch_size else -1
-    if budget > 0 and (out := _on_changed_rows(edges, how, sent, received, budget)) is not None:
-        return out
+    if edges.batch_size and (frontier := _plan(edges, how, sent, received)):
+        held = common_layout(*sent)
+        if tables := how.changed(frontier, [Rows(x.on(held), held) for x in sent], received):
+            return [Rows(table, frontier.layout) for table in tables]
     results = how.shared(edges, *([x._expanded() for x in xs] for xs in (sent, received)))
     return [Rows.stacked(result) for result in results]
