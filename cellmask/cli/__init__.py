@@ -25,13 +25,13 @@ def main(argv: list[str] | None = None) -> int:
     options = vars(make_parser().parse_args(words or ["--help"]))
     if "torch" not in sys.modules:  # Threads that spin while they wait stall a busy machine
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    status = None
+    status = 0
     try:
-        from cellmask.cli.commands import COMMANDS  # It imports pandas, which `--help` does without
+        from cellmask.cli.commands import COMMANDS  # Only now: `--help` needs no pandas
 
         with warnings.catch_warnings(), speaking(f"cellmask {shlex.join(words)}", as_flags):
             warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")
-            status = COMMANDS[options.pop("command")](**options)
+            status = COMMANDS[options.pop("command")](**options) or 0
             sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -47,4 +47,4 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("cellmask: interrupted; a fit resumes when its command is repeated")
         return 130
-    return status or 0
+    return status

@@ -121,9 +121,7 @@ def _open(folder: str, options: dict[str, Any], *written: str | None) -> Any:
     kept += [Path(x.rsplit("#", n)[0]).expanduser() for x in inputs for n in range(3)]
     for out in filter(os.path.exists, filter(None, written)):
         if any(path.exists() and path.samefile(out) for path in kept):
-            raise FileExistsError(
-                f"{out}: is the input table or part of the run; choose another file"
-            )
+            raise FileExistsError(f"{out}: is the input table or part of the run; choose another")
     return cellmask.load_study(folder, device=options.pop("device", None))
 
 # %% ../../nbs/cli/01_commands.ipynb #c52faa1e
@@ -149,14 +147,14 @@ def _predict(folder: str, out: str | None = None, **options: Any) -> None:
     say(*frame.attrs["summary"], *study.metrics["notes"])
     _write(csv_bytes(frame), out)
 
-# %% ../../nbs/cli/01_commands.ipynb #29535c9d
+# %% ../../nbs/cli/01_commands.ipynb #f243caec
 def _screen(folder: str, out: str | None = None, **options: Any) -> None:
     study = _open(folder, options, out)
     frame = study.screen(**options)
     say(f"ranked {frame.attrs['ranked']}", *study.metrics["notes"])
     _write(csv_bytes(frame), out)
 
-# %% ../../nbs/cli/01_commands.ipynb #f196c018
+# %% ../../nbs/cli/01_commands.ipynb #9b91bd58
 def _suggest(folder: str, out: str | None = None, count: int = 96, **options: Any) -> None:
     study = _open(folder, options, out)
     frame = study.suggest(count, **options)
@@ -187,11 +185,6 @@ def _check(device: str | None = None, json: bool = False) -> int:
 
 # %% ../../nbs/cli/01_commands.ipynb #f48a80f4
 COMMANDS: dict[str, Callable[..., int | None]] = {  # Each may give an exit status
-    "demo": _demo,
-    "fit": _fit,
-    "predict": _predict,
-    "screen": _screen,
-    "suggest": _suggest,
-    "explain": _explain,
-    "check": _check,
+    command.__name__.removeprefix("_"): command
+    for command in (_demo, _fit, _predict, _screen, _suggest, _explain, _check)
 }

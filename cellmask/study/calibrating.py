@@ -11,14 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.genotypes import Genotypes, to_matrix
+from ..evaluation import intervals
 from ..evaluation.evaluator import MANY_TARGETS, Evaluator
-from cellmask.evaluation.intervals import (
-    FEWEST_ROWS,
-    BoldEnds,
-    Estimates,
-    Intervals,
-    ProbabilityIntervals,
-)
+from ..evaluation.intervals import FEWEST_ROWS, BoldEnds, Estimates
 from ..evaluation.splits import TEST, TRAIN, VAL
 from ..models.base import Prediction
 
@@ -47,10 +42,7 @@ class Adjustments(NamedTuple):
 
     def columns(self, targets: slice) -> "Adjustments":
         "The adjustments of some of the targets."
-        share, most, rows, unseen, mean, std = self
-        return Adjustments(
-            share[targets], most[targets], rows, unseen, mean[:, targets], std[:, targets]
-        )
+        return rows_of(self, (..., targets))._replace(rows=self.rows, unseen=self.unseen)
 
 # %% ../../nbs/study/01_calibrating.ipynb #5ed2b328
 def unseen_counts(genotypes: Genotypes, seen: np.ndarray) -> np.ndarray:
@@ -65,7 +57,7 @@ def _estimates(mean: np.ndarray, std: Any, sizes: np.ndarray, unseen: Any) -> Es
 
 
 def rows_of(arrays: Any, index: Any) -> Any:
-    "A `Prediction` or `Estimates`, with each of its arrays indexed by `index`."
+    "A named tuple of arrays, such as a `Prediction`, with each array indexed by `index`."
     return type(arrays)(*(None if array is None else array[index] for array in arrays))
 
 # %% ../../nbs/study/01_calibrating.ipynb #5694e619
@@ -94,11 +86,11 @@ class _Pool:
         known = np.isfinite(measured)
         held, measured = rows_of(self._flat(held), known), measured[known]
         if binary:
-            self._ends: Intervals | ProbabilityIntervals = ProbabilityIntervals(held.mean, measured)
+            self._ends: Any = intervals.ProbabilityIntervals(held.mean, measured)
             return
         trained = self._flat(trained)
         known = np.isfinite(trained.mean)
-        self._ends = Intervals(held, measured, trained.mean[known], trained.sizes[known])
+        self._ends = intervals.Intervals(held, measured, trained.mean[known], trained.sizes[known])
         if effects is None:
             return
         effects = self._scaled(effects)
@@ -162,7 +154,7 @@ class TableIntervals:
                 values = np.where(table.part[:, None] == TRAIN, table.measured, scored.mean)
                 effects = table.interactions(values, train)
         trained = _estimates(table.measured[train], None, sizes[train], np.int8(0))
-        measured, self._floors = table.measured[val], floors_of(table)
+        measured, self._floors, self.trained_genes = table.measured[val], floors_of(table), seen
         self._pools = [_Pool(x, binary[x[0]], held, measured, trained, effects) for x in pools]
 
     def __call__(

@@ -27,6 +27,7 @@ from cellmask.core.genotypes import (
 from ..io.knockouts import read_genotypes
 from ..io.messages import count, few
 from ..io.names import Resolver
+from .fit_result import StudyData
 from .frames import common_names
 
 # %% ../../nbs/study/15_candidates.ipynb #ed06680a
@@ -93,15 +94,12 @@ _RECEPTOR = "(IG[HKL]|TR[ABGD])"
 _NOT_IN_LIBRARIES = re.compile(rf"(?i:MT-|Q0\d{{3}}$|{_RECEPTOR}[VDJ]\d)|{_RECEPTOR}$")
 
 
-def targetable_genes(
-    resolver: Resolver,
-    in_table: np.ndarray,  # Bool `[N]`
-    networks: bool,  # Whether the study has any
-) -> np.ndarray:
+def targetable_genes(study: StudyData) -> np.ndarray:
     "The ids of the genes that a knockout library can target."
+    resolver, in_table = study.resolver, study.in_table[:-1]
     coding = np.array([resolver.is_coding(gene) for gene in range(len(resolver))], float)
     doubtful = np.zeros(len(resolver), bool)
-    if networks or np.isfinite(coding).any():
+    if study.connected.any() or np.isfinite(coding).any():
         doubtful = np.isin(resolver.genes, resolver.annotation_only) & (coding != 1)
     spellings = zip(resolver.genes, resolver.names, common_names(resolver), strict=True)
     unusual = (coding == 0) | [any(map(_NOT_IN_LIBRARIES.match, names)) for names in spellings]
@@ -128,23 +126,25 @@ def _read_among(among: Any, resolver: Resolver) -> tuple[Genotypes, tuple[str, .
 
 # %% ../../nbs/study/15_candidates.ipynb #68b6ef5c
 def find_candidates(
-    resolver: Resolver,
+    study: StudyData,
     among: Any = None,  # A list or file of genes, or of whole genotypes
     size: int | None = None,  # Genes in each candidate; by default as listed, or `usual_size`
     gene: str | None = None,  # Keep only the genotypes that have this gene
     usual_size: int = 1,
-    usual_pool: np.ndarray | None = None,  # Without `among`; by default every gene
+    table_only: bool = False,  # Without `among`, draw only on the genes of the table
 ) -> Candidates:
     "The candidates that a request stands for. It is an error if there are none."
-    query = None if gene is None else resolver.gene_id(gene)
-    pool = np.arange(len(resolver)) if usual_pool is None else usual_pool
-    given, new = (from_rows(pool[:, None]), ()) if among is None else _read_among(among, resolver)
-    partners = "" if query is None else f"partners of {resolver.names[query]}"
+    query = None if gene is None else study.resolver.gene_id(gene)
+    if among is not None:
+        given, new = _read_among(among, study.resolver)
+    else:
+        pool = np.flatnonzero(study.in_table) if table_only else targetable_genes(study)
+        given, new = from_rows(pool[:, None]), ()
+    partners = "" if query is None else f"partners of {study.resolver.names[query]}"
     if given.counts.max() > 1:
         fits = given.counts == (size or given.counts)
         if query is not None:
-            fits &= np.isin(np.arange(len(given)), given.samples[given.genes == query])
-            fits &= given.counts > 1
+            fits &= (row_sums(given, given.genes == query) > 0) & (given.counts > 1)
         found = Candidates(partners or "listed genotypes", given.take(fits), new_genes=new)
     elif query is not None:
         ends = np.insert(np.setdiff1d(given.genes, query)[:, None], 0, query, axis=1)

@@ -134,8 +134,6 @@ def from_content(
     resolver = Resolver.from_json(metadata["resolver"])
     adjustments, prior = section("adjustments", arrays), section("prior", arrays)
     return FitResult(
-        open_model(content, table, model, device),
-        metadata["model"]["name"],
         resolver,
         *_read_graph((arrays, metadata["graph"]), resolver.names),
         metadata["terms"],
@@ -143,6 +141,8 @@ def from_content(
         arrays["graph/connected"],
         table,
         scores,
+        open_model(content, table, model, device),
+        metadata["model"]["name"],
         metadata["origin"],
         Prediction(rows["predicted"], std=rows.get("std")),
         Adjustments(**adjustments) if adjustments else None,

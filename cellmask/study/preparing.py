@@ -129,4 +129,4 @@ def prepare(
     scores = Scores(split=split, seed=seed, refit=False, summary=summary, warnings=warned)
     known = resolver, inputs.graph, inputs.knowledge, inputs.terms, inputs.prior, connected
     model = StackedModel() if model is None else model
-    return FitResult(model, describe_model(model)[0], *known, table, scores)
+    return FitResult(*known, table, scores, model, describe_model(model)[0])

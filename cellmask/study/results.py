@@ -27,18 +27,9 @@ from ..evaluation.splits import TEST
 from ..io.writing import csv_bytes
 from ..models.base import KnockoutModel
 from ..models.per_target import PerTarget
+from ..storage import run_folder
 from ..storage.format import FORMAT
-from ..storage.replacing import Source
-from cellmask.storage.run_folder import (
-    METRICS,
-    PAGE,
-    PREDICTIONS,
-    PROFILES,
-    REPORT,
-    read_run,
-    write_run,
-    writing,
-)
+from ..storage.run_folder import read_run, write_run, writing
 from ..storage.upgrades import upgrade_pickled_study
 from .adapter import BUILT_IN, torch_defaults
 from .content import from_content, to_content
@@ -147,12 +138,14 @@ def save_result(result: FitResult, folder: Path, run: Run) -> None:
     "Write the run to a folder that `writing` has locked. `run` has the time limit."
     alone = Run(Ranks(run.device), run.verbose, run.seconds_left - SAVING_SECONDS)
     content, table = to_content(result), result.evaluator
-    views: dict[str, Source] = {PROFILES: partial(_write_profiles, result)} if table.large else {}
+    views: dict[str, Any] = {}
+    if table.large:
+        views[run_folder.PROFILES] = partial(_write_profiles, result)
     if not table.large or np.isfinite(table.measured).sum() <= CSV_VALUES:
-        views[PREDICTIONS] = _csv(table_frame(result))
-    views[METRICS] = json.dumps(result.scores, indent=1, allow_nan=False).encode()
-    views[REPORT] = picture_bytes(draw_picture(result), dpi=130)
-    views[PAGE] = report_page(result, alone).encode(errors="replace")
+        views[run_folder.PREDICTIONS] = _csv(table_frame(result))
+    views[run_folder.METRICS] = json.dumps(result.scores, indent=1, allow_nan=False).encode()
+    views[run_folder.REPORT] = picture_bytes(draw_picture(result), dpi=130)
+    views[run_folder.PAGE] = report_page(result, alone).encode(errors="replace")
     write_run(folder, content, views)
 
 # %% ../../nbs/study/20_results.ipynb #8b9b8fde

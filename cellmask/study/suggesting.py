@@ -23,7 +23,7 @@ from .cautions import size_cautions, trust_cautions
 from .fit_result import FitResult, StudyBase, warn
 from .frames import target_frame
 from .profiles import moves_toward
-from .screening import BLOCK, NONE_LEFT, SHORTLIST, Goal, best_candidates, usual_pool
+from .screening import BLOCK, NONE_LEFT, SHORTLIST, Goal, best_candidates
 from .similarity import Similarity
 from ..training.run import Run
 
@@ -76,8 +76,7 @@ def suggestion_candidates(
     table = result.evaluator
     largest = table.genotypes.counts[np.isfinite(table.measured[:, target])].max()
     usual = 2 if largest > 1 or by == "interaction" else 1
-    pool = np.flatnonzero(result.in_table) if (size or usual) > 1 else usual_pool(result)
-    return find_candidates(result.resolver, among, size, usual_size=usual, usual_pool=pool)
+    return find_candidates(result, among, size, usual_size=usual, table_only=(size or usual) > 1)
 
 # %% ../../nbs/study/17_suggesting.ipynb #9f9605cf
 def count_unmeasured(result: FitResult, candidates: Candidates, target: int, most: int) -> int:
