@@ -12,12 +12,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.utils._pytree import tree_map_only
-from torch_geometric import EdgeIndex
 from torch_geometric.data import HeteroData
 from torch_geometric.nn.module_dict import ModuleDict
 
 from ..core.checks import check_choice, check_int
-from ..core.csr import host_ids
+from ..core.csr import as_edge_index, host_ids
 from ..core.transfer import send
 from ..core.versions import check_version
 from .aggregation import aggregate
@@ -100,14 +99,13 @@ def check_features(x: Any, keep: NodeMask) -> None:
 
 # %% ../../nbs/masks/11_graph.ipynb #f38e5337
 def _checked_edges(edge_index: Any, size: tuple[int, int]) -> Tensor:
-    if not isinstance(edge_index, Tensor) or edge_index.layout != torch.strided:
+    if not isinstance(edge_index, Tensor):
         raise TypeError(f"`edge_index` must be a dense tensor, got {describe(edge_index)}")
-    if edge_index.dim() != 2 or len(edge_index) != 2:
-        raise ValueError(f"`edge_index` must be [2, E], got {list(edge_index.shape)}")
-    if not edge_index.is_meta:
+    edges: Any = as_edge_index(edge_index)
+    if not edges.is_meta:
         for end in (0, 1):
-            host_ids(f"edge_index[{end}]", edge_index[end], size[end])
-    return (edge_index.as_tensor() if isinstance(edge_index, EdgeIndex) else edge_index).long()
+            host_ids(f"edge_index[{end}]", edges[end], size[end])
+    return edges.long()
 
 # %% ../../nbs/masks/11_graph.ipynb #110960fc
 def _check_weight(weight: Any, edges: Tensor) -> None:

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from ..core.checks import check_int
-from ..core.csr import group_by, host_ids
+from ..core.csr import as_edge_index, group_by, host_ids
 from ..core.ragged import Ragged
 from ..core.transfer import send
 from .constants import ConstantTables
@@ -65,9 +65,7 @@ class LocalResponse(ConstantTables):
         edge_weight: Tensor | None = None,  # Constants `[E]`, or `[E, R]` to sum `R` relations
     ) -> None:
         num_nodes = check_int("num_nodes", num_nodes)
-        ends = host_ids("edge_index", edge_index, num_nodes).copy()
-        if ends.ndim != 2 or len(ends) != 2:
-            raise ValueError(f"`edge_index` must be [2, E], got {list(ends.shape)}")
+        ends = host_ids("edge_index", as_edge_index(edge_index), num_nodes).copy()
         tables = {"ends": ends}
         for side, keys in zip(("out", "in"), torch.from_numpy(ends), strict=True):
             ptr, order = group_by(keys, num_nodes)
