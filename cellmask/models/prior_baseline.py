@@ -7,7 +7,6 @@ __all__ = ['prior_predictions']
 
 # %% ../../nbs/models/18_prior_baseline.ipynb #5539b20e
 import numpy as np
-from sklearn.linear_model import RidgeCV
 
 from ..core.genotypes import from_rows, to_matrix
 from ..core.prior import Prior
@@ -23,6 +22,8 @@ def _centred(values: np.ndarray) -> np.ndarray:
 
 def _ridge(x: np.ndarray, y: np.ndarray, asked: np.ndarray) -> np.ndarray:
     "Fit `y`, `[T, Y]`, to the standardised `x`, and predict the `asked` rows."
+    from sklearn.linear_model import RidgeCV
+
     spread = np.where(np.ptp(x, axis=0) > 0, x.std(0), np.inf)
     ridge = RidgeCV(np.logspace(-1, 4, 11), alpha_per_target=True).fit(x / spread, y)
     return ridge.predict(asked / spread).reshape(len(asked), -1)
