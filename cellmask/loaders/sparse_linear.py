@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
 from ..core.kernels import cpu_kernel, use_kernel
-from .batch_memory import aligned_zeros
+from .batch_memory import host_matrix
 
 # %% ../../nbs/loaders/07_sparse_linear.ipynb #50ba8d56
 @cpu_kernel
@@ -47,7 +47,9 @@ class _KernelProduct(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[None, None, None, Tensor]:
         rows, places, entries, width = ctx.sweep
-        total = aligned_zeros(grad.shape[1], width, entries.dtype)
+        total, is_zero = host_matrix(grad.shape[1], width, entries.dtype)
+        if not is_zero:
+            total.fill(0)
         _sweep(grad.detach().t().contiguous().numpy(), rows, total, places, entries)
         return None, None, None, torch.from_numpy(total)
 

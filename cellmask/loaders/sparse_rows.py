@@ -20,16 +20,23 @@ from ..core.csr import expand_ranges
 from ..core.kernels import cpu_kernel, use_kernel
 from ..core.transfer import send
 from ..core.versions import Versioned
-from .batch_memory import aligned_zeros, check_fits
+from .batch_memory import check_fits, host_matrix
 
 # %% ../../nbs/loaders/03_sparse_rows.ipynb #2b281019
 @cpu_kernel
 def _scatter_rows(
-    ptr: np.ndarray, columns: np.ndarray, values: np.ndarray, rows: np.ndarray, out: np.ndarray
+    ptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    out: np.ndarray,
+    is_zero: bool,  # Whether `out` is clear already
 ) -> None:
     starts, stops = ptr[rows], ptr[rows + 1]
     for i in range(len(rows)):
         line = out[i]
+        if not is_zero:
+            line[:] = 0
         for j in range(np.uint64(starts[i]), np.uint64(stops[i])):
             line[np.uint64(columns[j])] = values[j]
 
@@ -141,8 +148,8 @@ class SparseRows(Versioned):
         if output == "dense":
             check_fits(len(rows), self.shape[1], self.values.dtype, self.device)
         if output == "dense" and self.device.type == "cpu" and use_kernel():
-            out = aligned_zeros(len(rows), self.shape[1], self._arrays[2].dtype)
-            _scatter_rows(*self._arrays[:3], rows, out)
+            out, is_zero = host_matrix(len(rows), self.shape[1], self._arrays[2].dtype)
+            _scatter_rows(*self._arrays[:3], rows, out, is_zero)
             X, y = _from_numpy(out, self.values.dtype), self._host_labels(rows)
         else:
             counts, columns, values, y = self._gather(rows)
