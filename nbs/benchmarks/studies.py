@@ -79,14 +79,16 @@ CASES = {
         lambda: yeast(table=real_data("yeast/costanzo_andrews_2021_value.txt"), all_targets=True)
     ),
     "Essential genes": Case(essential_genes, "auroc"),
+    "Essential genes, no phenotypes": Case(lambda: without_phenotypes(essential_genes()), "auroc"),
     "Flux Cone split": Case(flux_cone_split, "auroc"),
+    "Flux Cone split, no phenotypes": Case(lambda: without_phenotypes(flux_cone_split()), "auroc"),
     "K562, 896 pairs": Case(k562, "rmse", pairs=896),
     "K562, 4,480 pairs": Case(k562, "rmse", 2, 4480),
     "K562 interactions, 400 pairs": Case(
         lambda: k562(table=real_data("human/K562_GI_scores.csv"), target_kind="interaction"),
         pairs=400,
     ),
-    "E-MAP, unseen pairs": Case(lambda: plasma_membrane("pairs"), splits=1),
+    "E-MAP, unseen pairs": Case(lambda: plasma_membrane("pairs")),
     "E-MAP, unseen genes": Case(lambda: plasma_membrane("genes")),
     "Triples, fitness": Case(lambda: trigenic(5, "fitness"), splits=1),
     "Triples, interactions": Case(lambda: trigenic(3, "interaction"), splits=1),
