@@ -263,7 +263,7 @@ class Frontier:
         index, count = edges.adjacency.by_source, edges.adjacency.size[1]
         more = own if edges.bipartite else torch.cat([own, cast(Tensor, senders.keys)])
         keys, self.source, place = _follow(index, senders.sample, ranges, count, more)
-        self.edges, self.ranges, self.target = edges, ranges, place + count
+        self.edges, self.senders, self.ranges, self.target = edges, senders, ranges, place + count
         self.sample, self.node = senders.sample, senders.nodes[senders.num_nodes :]
         self.dose = edges.nodes[0].at(self.sample, self.node)
         self.layout = RowLayout(edges.batch_size, count, keys)
@@ -282,20 +282,24 @@ class Frontier:
 
 # %% ../../nbs/masks/21_blocks.ipynb #c2678517
 def arriving(
-    edges: MaskedEdges,
-    senders: RowLayout,
+    frontier: Frontier,
+    held: RowLayout,  # Of the table that the messages are taken from
     sample: Tensor,  # Of each row to compute
     node: Tensor,  # Likewise
-) -> Block:  # From the senders' table to these rows
+) -> Block:  # From that table to these rows
     "The edges that are left into some rows."
+    edges, count = frontier.edges, held.num_nodes
     index: Any = edges.adjacency.by_target
     row, slot = expand_ranges(*Ranges.of(index, node))
     source, edge = (part.index_select(0, slot).long() for part in (index.sender, index.edge))
     owner = sample.index_select(0, row)
-    factor = edges.nodes[0].at(owner, source) * edges.nodes[1].at(sample, node).index_select(0, row)
+    place = frontier.senders.find(owner, source)
+    factor = torch.cat([frontier.dose.new_ones(count), frontier.dose]).index_select(0, place)
+    factor = factor * edges.nodes[1].at(sample, node).index_select(0, row)
     if edges.edge_keep is not None:
         factor = factor * edges.edge_keep[owner, edge]
     left = factor.nonzero().squeeze(1)
-    owner, source, row, edge = (part.index_select(0, left) for part in (owner, source, row, edge))
-    adjacency = Adjacency(senders.find(owner, source), row, (len(senders.nodes), len(node)))
+    place, row, edge = (part.index_select(0, left) for part in (place, row, edge))
+    rows = held.places(frontier.senders).index_select(0, place)
+    adjacency = Adjacency(rows, row, (len(held.nodes), len(node)))
     return Block(adjacency, edge, factor[left] if edges.dosed else None)

@@ -51,7 +51,7 @@ class Reduction:
         tables = self.correct(frontier, wild, sent, received)
         rows = frontier.anew.nonzero().squeeze(1)
         sample, node = layout.sample[rows], layout.nodes[targets:][rows]
-        frontier.arrivals = block = arriving(edges, sent[0].layout, sample, node)
+        frontier.arrivals = block = arriving(frontier, sent[0].layout, sample, node)
         fresh = self.reduce(block, [x.table for x in sent], [x.at(sample, node) for x in received])
         return [x.index_copy_(0, rows + targets, new) for x, new in zip(tables, fresh, strict=True)]
 
