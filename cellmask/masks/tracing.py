@@ -41,6 +41,7 @@ class _Attempt:
         self.reason: str | None = None  # Why it stopped; kept here, as the model may catch errors
         self.tracks_gradients, self.hooks = torch.is_grad_enabled(), _saving_hooks()
         self.over = False
+        self.knows_requires_grad = True  # Torch says True for a view made under `no_grad`
 
     def stop(self, reason: str) -> NoReturn:
         self.reason = self.reason or reason
@@ -107,7 +108,7 @@ _SIZES = "shape size len numel nelement".split()
 _BY_LIKENESS = "to type_as view_as reshape_as expand_as".split()  # Only read their 2nd's traits
 _AUTOGRAD_OR_MEMORY = """
     backward grad grad_fn is_leaf register_hook retain_grad retains_grad set base version
-    stride as_strided storage_offset data_ptr deepcopy
+    requires_grad stride as_strided storage_offset data_ptr deepcopy
 """.split()
 _VIEWS = """
     view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze contiguous t T mT
@@ -193,11 +194,14 @@ def _result(attempt: _Attempt, call: Call, inputs: list[Tensor], value: Any) -> 
     if not bases:
         return attempt.wrapped(value)
     base = _unwrapped(bases[0])
-    if shape_of(value) == shape_of(base) and call.name not in ("detach", "data"):
-        if held(value) is held(base) and call.name not in _VIEWS:
+    if call.name not in ("detach", "data"):
+        same_shape = shape_of(value) == shape_of(base)
+        if same_shape and held(value) is held(base) and call.name not in _VIEWS:
             return bases[0]
-        if held(base).requires_grad and not torch.is_grad_enabled():  # It may be the base itself
-            raise Untraceable(f"`{call.name}` under `no_grad`")
+        if held(base).requires_grad and not torch.is_grad_enabled():
+            attempt.knows_requires_grad = False
+            if same_shape:  # It may be the base itself
+                raise Untraceable(f"`{call.name}` under `no_grad`")
     view = SampleTensor(value, attempt)
     may_overlap = call.aliases or call.name.startswith("expand")  # A write then has to repeat
     if may_overlap or len(bases) > 1 or base is bases[0] or call.name == "data":
@@ -211,7 +215,7 @@ def _result(attempt: _Attempt, call: Call, inputs: list[Tensor], value: Any) -> 
 # %% ../../nbs/masks/28_tracing.ipynb #29e51288
 def _handle(attempt: _Attempt, function: Any, args: tuple, kwargs: dict) -> Any:
     name = _name_of(function)
-    if name == "requires_grad":
+    if name == "requires_grad" and attempt.knows_requires_grad:
         return held(args[0].value).requires_grad
     if name in _TRAITS or name in _SIZES:
         return _trait(name, function, args, kwargs)
