@@ -11,7 +11,6 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import torch
 
 from ..core.archive import prefixed, section
@@ -27,6 +26,7 @@ from cellmask.models.kernel.influence import (
     Explainable,
     effects_through_singles,
     row_effects,
+    rule_slopes,
 )
 from .kernel.prior_features import PriorFeatures
 from .kernel.target_fit import TargetFit
@@ -160,14 +160,14 @@ class GaussianProcessModel(Explainable):
 
     def prior_effects(self, genotype: Genotypes, target: int = 0) -> np.ndarray | float:
         "How far each column of the prior moves the Gaussian process's prediction, `[C]`; or 0."
-        measured = np.isfinite(self._labels[target].singles(genotype.genes))
-        return self._fits[target].prior_effects(genotype, measured) * self._slope(genotype, target)
-
-    def explain(self, genotype: Genotypes, by: str = "neighbour", target: int = 0) -> pd.DataFrame:
-        "How far each measured neighbour, or each source, moves the Gaussian process's prediction."
-        most = 20 if self._labels[target].multiple else 1
-        check_int("the number of genes to explain", len(genotype.genes), 1, most)
-        return super().explain(genotype, by, target)
+        labels, fit, genes = self._labels[target], self._fits[target], genotype.genes
+        measured = np.isfinite(known := labels.singles(genes))
+        if labels.multiple or len(genes) == 1:
+            return fit.prior_effects(genotype, measured) * self._slope(genotype, target)
+        singles = np.where(measured, known, self._singles[0, genes, target, 0])
+        slopes, alone = rule_slopes(genotype, singles, labels.kind), from_rows(genes[:, None])
+        unmeasured = np.flatnonzero(~measured)
+        return sum(slopes[k] * self.prior_effects(alone[k : k + 1], target) for k in unmeasured)
 
     def state(self) -> State:
         "The kernel's rows, the training labels, what was tuned, and a few numbers for each gene."
