@@ -31,8 +31,8 @@ def feature_table(source: Any, resolver: Resolver) -> Table:
     finder = GeneFinder(resolver)
     table = read_table(source, "features", is_gene=lambda name: finder.find(name) is not None)
     text = [*filter(table.is_text, range(table.width)[:COLUMNS_SEEN]), *table.headed("gene")]
-    key = max(text, key=lambda j: finder.merit(table.column(j)[1]), default=0)
-    if not finder.merit(table.column(key)[1]) and finder.merit(table.header[1:]):
+    merits = {j: finder.merit(finder.sample(table).texts(j)) for j in text or [0]}
+    if not merits[key := max(merits, key=merits.__getitem__)] and finder.merit(table.header[1:]):
         table, key = table.transposed(), 0
     ids = [j for j in table.headed("gene") if plain(table.header[j]).endswith("id")]
     others = [j for j in range(table.width) if j != key]

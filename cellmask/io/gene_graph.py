@@ -11,7 +11,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from .links import Links
 from .names import check_gene_count
 
 # %% ../../nbs/io/55_gene_graph.ipynb #11634ee2
@@ -81,11 +83,11 @@ def _floats(values: Any) -> np.ndarray:
     return sys.modules["torch"].as_tensor(values).detach().cpu().float().numpy()
 
 # %% ../../nbs/io/55_gene_graph.ipynb #bf2c9dc6
-def _relation(edges: Any, size: int, name: str) -> Relation:
+def _links(edges: Any, names: list[str], name: str) -> Links:
     from cellmask.core.csr import host_ids
 
     try:
-        ends = host_ids(f"edge_index of {name}", edges.get("edge_index"), size)
+        ends = host_ids(f"edge_index of {name}", edges.get("edge_index"), size := len(names))
     except IndexError as error:
         raise ValueError(str(error)) from None
     if ends.ndim != 2 or len(ends) != 2:
@@ -96,11 +98,11 @@ def _relation(edges: Any, size: int, name: str) -> Relation:
     if (directed := edges.get("directed")) is None:
         forward, backward = (distinct_edges(u * size + v, weight) for u, v in (ends, ends[::-1]))
         directed = not all(map(np.array_equal, forward[:2], backward[:2]))
-    return Relation(ends, weight, bool(directed))
+    return Links(pd.Series(names, dtype=object), ends[0], ends[1], weight, bool(directed), name)
 
 # %% ../../nbs/io/55_gene_graph.ipynb #220e767d
-def from_pyg(graph: Any) -> tuple[GeneGraph, bool]:
-    "The genes and gene-to-gene relations of a `HeteroData`, and whether its genes have names."
+def from_pyg(graph: Any) -> tuple[GeneGraph, bool, list[Links]]:
+    "The genes of a `HeteroData` and their features; whether they have names; and their links."
     if "gene" not in graph.node_types:
         raise ValueError(f"a HeteroData needs the node type 'gene', got {graph.node_types}")
     genes = graph["gene"]
@@ -113,10 +115,10 @@ def from_pyg(graph: Any) -> tuple[GeneGraph, bool]:
     kinds = [kind for kind in graph.edge_types if kind[0] == kind[2] == "gene"]
     if graph.edge_types and not kinds:
         raise ValueError(f"a HeteroData needs a gene-to-gene relation, got {graph.edge_types}")
-    relations = {kind[1]: _relation(graph[kind], size, kind[1]) for kind in kinds}
-    found = GeneGraph(list(map(str, names)), relations)
+    found = GeneGraph(list(map(str, names)))
     x = _floats(genes.x) if "x" in genes else np.empty((size, 0))
     if x.ndim != 2 or len(x) != size or np.isinf(x).any():
         raise ValueError(f"the genes' `x` must be [{size}, F], not infinite, got {list(x.shape)}")
     labels = list(map(str, genes.get("feature_names", (f"x{k}" for k in range(x.shape[1])))))
-    return found.with_features(x, labels) if x.shape[1] else found, given is not None
+    links = [_links(graph[kind], found.names, kind[1]) for kind in kinds]
+    return found.with_features(x, labels) if x.shape[1] else found, given is not None, links

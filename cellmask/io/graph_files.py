@@ -40,7 +40,7 @@ _SIF_TYPE = re.compile(
 def _sif_rows(text: str, name: str) -> Iterator[tuple[int, Row]]:
     "The numbered rows, without a header. As in Cytoscape, spaces part cells only if no tab does."
     text = without_comments(text)
-    for number, cells in split_rows(text, "\t" if "\t" in text else " ", name):
+    for number, cells in split_rows(text, "\t" if re.search(r"\t\S", text) else " ", name):
         if len(row := list(filter(None, cells))) != 3 or role_of(row[1]) != "link type":
             yield number, row
 

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from scipy.sparse import csr_array
 from ..core.checks import check_real
 from ..core.names import name_key
 from .gene_graph import GeneGraph, Relation, distinct_edges, from_pyg, is_hetero_data
-from .graph_files import is_networkx, read_graph
+from .graph_files import Network, is_networkx, read_graph
 from .headers import plain
 from .links import Links
 from .messages import count, few
@@ -77,14 +78,6 @@ class Networks:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def add(self, name: str, origin: str, links: Links) -> str:
-        "Add one relation of the source called `name`, and give the relation's name."
-        name = "_".join(filter(None, [name, links.channel]))
-        if name in self.relations:
-            raise ValueError(f"two networks are called {name!r}; name them, as in 'NAME=FILE'")
-        self.relations[name] = origin, links
-        return name
-
     def genes(self) -> list[list[str]]:
         "The genes of each relation."
         found = []
@@ -123,9 +116,9 @@ class Networks:
         return graph, lines + self.notes
 
 # %% ../../nbs/io/56_networks.ipynb #727284d8
-def _add_hetero_data(networks: Networks, name: str, source: Any) -> list[str]:
-    "Add the relations of a `HeteroData`, and give their names."
-    graph, named = from_pyg(source)
+def _hetero_links(networks: Networks, source: Any) -> list[Links]:
+    "The relations of a `HeteroData`. Its genes and their features go to `networks`."
+    graph, named, relations = from_pyg(source)
     if not networks.given:
         networks.given, networks.numbered = graph.names, not named
         networks.features = None if graph.x is None else (graph.x, graph.feature_names)
@@ -133,41 +126,32 @@ def _add_hetero_data(networks: Networks, name: str, source: Any) -> list[str]:
         raise ValueError("several HeteroData must have the same genes, in the same order")
     if others := [kind[1] for kind in source.edge_types if not kind[0] == kind[2] == "gene"]:
         networks.notes.append(f"skipped relations that do not join two genes: {few(others)}")
-    genes = pd.Series(graph.names, dtype=object)
-    links = (
-        Links(genes, r.edge_index[0], r.edge_index[1], r.edge_weight, r.directed, channel)
-        for channel, r in graph.relations.items()
-    )
-    return [networks.add(name, "", relation) for relation in links]
+    return relations
 
 # %% ../../nbs/io/56_networks.ipynb #976f3776
-def _add_source(
-    networks: Networks, name: str, source: Any, min_score: float | None
-) -> tuple[list[str], bool]:  # The names of its relations, and whether it is STRING's
-    "Add the relations of a file, a DataFrame or a networkx graph, with systematic gene names."
-    synonyms = networks.synonyms
-    found = read_graph(
-        source, name, min_score=min_score, is_gene=lambda gene: len(synonyms.candidates(gene)) == 1
-    )
-    origin, notes, added, joins_two = found.origin, found.doubts + found.notes, [], False
-    for links in [links for links in found.relations if len(links.source)]:
+def _gene_links(networks: Networks, found: Network) -> list[Links]:
+    "The relations that hold links, with systematic gene names. Notes on them go to `networks`."
+    synonyms, origin, notes = networks.synonyms, found.origin, found.doubts + found.notes
+    relations, joins_two = [], False
+    for links in (links for links in found.relations if len(links.source)):
         column = Table(origin, pd.DataFrame({1: as_text(links.nodes)}, links.nodes.index))
         if (blank := (links.nodes == "").to_numpy()).any():
             raise column.error(int(blank.argmax()), "a link lacks one of its genes")
         codes, genes = convert_names(column, 0, synonyms.systematic, bare_name)
-        links = replace(links, nodes=pd.Series(np.array(genes, object)[codes], dtype=object))
-        ids = pd.factorize(links.nodes.map(name_key))[0].astype(np.int32)
+        relations.append(
+            replace(links, nodes=pd.Series(np.array(genes, object)[codes], dtype=object))
+        )
+        ids = pd.factorize(relations[-1].nodes.map(name_key))[0].astype(np.int32)
         joins_two |= bool((ids[links.source] != ids[links.target]).any())
-        added.append(networks.add(name, "" if origin == name else origin, links))
     if not joins_two:
-        problem = "holds no link" + " but self-links" * bool(added)
+        problem = "holds no link" + " but self-links" * bool(relations)
         raise ValueError("; ".join([f"{origin}: {problem}", *notes]))
     if empty := [links.channel for links in found.relations if not len(links.source)]:
         notes.append(f"no link in {few(empty, 20)}")
     networks.notes += [f"{origin}: {note}" for note in notes]
     if synonyms.entries and (kept := {g for g in genes if len(synonyms.candidates(g)) > 1}):
         networks.warnings.append(f"{origin}: {kept_as_written(sorted(kept))}")
-    return added, found.scored
+    return relations
 
 # %% ../../nbs/io/56_networks.ipynb #c4938530
 def _direct(networks: Networks, members: dict[str, list[str]], directed: Any) -> None:
@@ -194,20 +178,31 @@ def gather_networks(
     "Read every network."
     if min_score is not None:
         min_score = check_real("min_score", min_score, 0, 1000)
+    read = partial(
+        read_graph, min_score=min_score, is_gene=lambda g: len(synonyms.candidates(g)) == 1
+    )
     networks, any_string = Networks(synonyms), False
     members: dict[str, list[str]] = {}  # The relations that each name stands for
     for k, (name, source) in enumerate(named := named_sources(sources), 1):
         if is_hetero_data(source):
-            members[name] = _add_hetero_data(networks, name, source)
-            continue
-        if isinstance(source, (str, os.PathLike)):
-            name = name or _file_stem(source)
-        elif not (isinstance(source, pd.DataFrame) or is_networkx(source)):
+            origin, relations = "", _hetero_links(networks, source)
+        elif isinstance(source, str | os.PathLike | pd.DataFrame) or is_networkx(source):
+            stem = _file_stem(source) if isinstance(source, str | os.PathLike) else ""
+            name = name or stem or ("network" if len(named) == 1 else f"network{k}")
+            found = read(source, name)
+            origin, relations = (
+                "" if found.origin == name else found.origin,
+                _gene_links(networks, found),
+            )
+            any_string |= found.scored
+        else:
             kinds = "a path, a DataFrame, a networkx graph or a HeteroData"
             raise TypeError(f"a network must be {kinds}, got {type(source).__name__}")
-        name = name or ("network" if len(named) == 1 else f"network{k}")
-        members[name], scored = _add_source(networks, name, source, min_score)
-        any_string |= scored
+        members[name] = ["_".join(filter(None, [name, links.channel])) for links in relations]
+        for key, links in zip(members[name], relations, strict=True):
+            if key in networks.relations:
+                raise ValueError(f"two networks are called {key!r}; name them, as in 'NAME=FILE'")
+            networks.relations[key] = origin, links
     if min_score is not None and not any_string:
         raise ValueError("`min_score=` applies to STRING's files, and none of the networks is one")
     _direct(networks, members | {name: [name] for name in networks.relations}, directed)

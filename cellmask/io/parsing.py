@@ -47,14 +47,17 @@ def _records(text: str, delimiter: str, name: str, first: int = 0) -> Iterator[t
     csv.field_size_limit(max(csv.field_size_limit(), BLOCK))
     lines = chain((line[0] for line in re.finditer(".*\n", text)), "\n")
     reader, number = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
-    for cells in reader:
-        for cell in cells if reader.line_num > number + 1 else ():
-            parts = (len(re.findall(rf"[{delimiter}](?! )", s)) for s in cell.split("\n")[1:])
-            holds_row = delimiter != " " and max(parts, default=0) >= max(len(cells) - 1, 1)
-            if holds_row or cell.endswith("\n\n"):
-                raise ValueError(f"{name}, row {first + number}: a quotation mark is not closed")
-        yield first + number, cells
-        number = reader.line_num
+    try:
+        for cells in reader:
+            for cell in cells if reader.line_num > number + 1 else ():
+                parts = (len(re.findall(rf"[{delimiter}](?! )", s)) for s in cell.split("\n")[1:])
+                holds_row = delimiter != " " and max(parts, default=0) >= max(len(cells) - 1, 1)
+                if holds_row or cell.endswith("\n\n"):
+                    raise csv.Error
+            yield first + number, cells
+            number = reader.line_num
+    except csv.Error:  # Also for a cell that is longer than any line can be
+        raise ValueError(f"{name}, row {first + number}: a quotation mark is not closed") from None
 
 # %% ../../nbs/io/07_parsing.ipynb #5660d3f5
 def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, Row]]:

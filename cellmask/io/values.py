@@ -26,7 +26,7 @@ SHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL
 def cell_text(value: Any) -> str:
     "A Python value as a cell of one line. The items of a list or tuple are joined by `+`."
     if isinstance(value, str):
-        return value.strip().replace("\n", " ")
+        return " ".join(value.strip().splitlines())
     if pd.api.types.is_list_like(value):
         return "+".join(map(cell_text, value)) or "WT"
     if pd.isna(value):
