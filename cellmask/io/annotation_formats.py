@@ -37,9 +37,9 @@ class GeneFinder:
 
     def _members(self, cell: str) -> list[str]:
         "The names in a cell. Spaces part them only where they stand between known genes."
-        parts = [part.strip(" '\"[]") for part in re.split(r"[|;,]", cell)]
-        if len(parts) < 4 and self.find(cell) is not None:  # As yeast's `ADE5,7` is
+        if self.find(cell) is not None:  # A name may hold a comma, as yeast's `ADE5,7` does
             return [cell]
+        parts = [part.strip(" '\"[]") for part in re.split(r"[|;,]", cell)]
         if len(parts) == 1 and len(words := cell.split()) > 1:
             known = [self.find(word) is not None for word in words]
             parts = words if all(known) or (any(known) and cell.isupper()) else [cell]
@@ -180,9 +180,10 @@ def _beside_genes(table: Table, key: int, others: list[int], finder: GeneFinder)
     "The entries of a table whose genes are in column `key`."
     roles = {"gene": key} | {role: j for role in DETAILS for j in table.headed(role)[:1]}
     taken = {*roles.values(), *table.headed("aliases", "reference")}
-    text = [j for j in others if j not in taken and not table.is_numeric(j)]
+    text = [j for j in others if j not in taken and not finder.sample(table).is_numeric(j)]
     terms = [j for j in table.headed("term", "term id") if j != key]
-    if any(len(finder.genes(cell)) > 1 for cell in table.column(key)[1]):  # Lists of members
+    lists = filter(re.compile(r"[|;,\s]").search, table.column(key)[1])
+    if any(len(finder.genes(cell)) > 1 for cell in lists):
         named = _term_columns(table, terms or text, "set") if terms or text else {}
         rows, how = _columns(table, "one set a row", roles | named)
         names = rows.get("set", [""] * len(rows))
@@ -235,7 +236,7 @@ def _spread_sets(table: Table, holding: list[int], finder: GeneFinder) -> Entrie
 # %% ../../nbs/io/50_annotation_formats.ipynb #fc6295ab
 def _table_entries(table: Table, finder: GeneFinder) -> Entries:
     sample, first = finder.sample(table), range(table.width)[:COLUMNS_SEEN]
-    text = [j for j in first if not table.is_numeric(j)]
+    text = [j for j in first if not sample.is_numeric(j)]
     headed = [j for j in table.headed(*GENE_ROLES, "members") if j in first]
     unheaded = [j for j in text if not table.header or not table.header[j]]
     for candidates in (sorted(headed + unheaded), text, first):

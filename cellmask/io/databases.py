@@ -102,6 +102,18 @@ def biogrid(table: Table, notes: list[str]) -> Iterator[Links]:
 _FIELD = re.compile(r'(?:^|\|)"?([^:|"]+)"?:("[^"]*"|[^|(]*)(?:\("?([^|]*?)"?\)(?=\||$))?')
 _NAME_DATABASES = ("entrez gene/locuslink", "hgnc", "genename")
 _GENETIC = r"(?i)(MI:0254|MI:0208|genetic|synthetic (?:lethal|growth|rescue)|suppression|epistasis)"
+_MITAB_COLUMNS = {
+    3: "altids?interactora",
+    4: "altids?interactorb",
+    5: "alias(es)?interactora",
+    6: "alias(es)?interactorb",
+    7: "interactiondetectionmethods?",
+    10: "taxidinteractora",
+    11: "taxidinteractorb",
+    12: "interactiontypes?",
+    15: "confidencevalues?",
+    36: "negative",
+}
 
 # %% ../../nbs/io/53_databases.ipynb #203af206
 def _gene_name(ids: str, aliases: str, is_gene: Callable[[str], bool]) -> str:
@@ -117,10 +129,15 @@ def _gene_name(ids: str, aliases: str, is_gene: Callable[[str], bool]) -> str:
 
 # %% ../../nbs/io/53_databases.ipynb #ed675f74
 def _mitab_cells(table: Table, number: int, pattern: str = "(.*)") -> np.ndarray:
-    "The pattern's group in each cell of the column with this number, or `''`."
-    if number not in table.cells:
+    "The pattern's group in each cell of the standard's column `number`, or `''`."
+    header = list(map(plain, table.header))
+    if any(re.fullmatch(_MITAB_COLUMNS[5], name) for name in header):
+        found = [j for j, name in enumerate(header) if re.fullmatch(_MITAB_COLUMNS[number], name)]
+    else:
+        found = [j for j, n in enumerate(table.cells.columns) if n == number]
+    if not found:
         return np.full(len(table), "", object)
-    codes, texts = table.column(table.cells.columns.get_loc(number))
+    codes, texts = table.column(found[0])
     return np.array([m[1] if (m := re.search(pattern, t)) else "" for t in texts], object)[codes]
 
 # %% ../../nbs/io/53_databases.ipynb #0632a010

@@ -78,10 +78,11 @@ def _further_rows(header: Row, below: list[Row]) -> list[Row]:
             return below[: k + 1]  # Down to the name of the index
 
     def belongs(row: Row) -> bool:
-        words = not row[0] and all(to_number(cell) == np.inf for cell in row if cell)
-        line = re.fullmatch(r"[-=:]{3,}", "".join(row)) and set(row) != {"-"}
-        pairs = zip(row, below[-1], strict=False)
-        return bool(line) or (words and any(word and is_number(last) for word, last in pairs))
+        if re.fullmatch(r"[-=:]{3,}", "".join(row)):
+            return set(row) != {"-"}  # Those are missing values
+        words = all(to_number(c) == np.inf and role_of(c) not in GENE_ROLES for c in row if c)
+        columns = zip(row, *below, strict=False)
+        return words and not row[0] and any(c[0] and any(map(is_number, c)) for c in columns)
 
     return list(takewhile(belongs, below[:3]))
 
@@ -104,7 +105,8 @@ def find_header(
         if signs == -1:
             break
         if signs > most and i >= titles + len(header) and (not later or signs >= min(2, len(row))):
-            header, titles, most = [cells, *_further_rows(cells, rows[i + 1 :])], i, signs
+            further = _further_rows(cells, rows[i + 1 :]) if cells is row else []
+            header, titles, most = [cells, *further], i, signs
     if not header:
         for row in rows[: len(rows) - 1 if first is None else first]:
             if " " not in " ".join(row).strip() or any(map(is_gene, row)) or is_number(row[-1]):
