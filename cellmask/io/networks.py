@@ -24,9 +24,7 @@ from .graph_files import Network, is_networkx, read_graph
 from .headers import plain
 from .links import Links
 from .messages import count, few
-from .names import Resolver, Synonyms, convert_names, kept_as_written
-from .spelling import bare_name
-from .table import Table, as_text
+from .names import Resolver, Synonyms, systematic_names
 from .text import named_sources, split_selection
 
 # %% ../../nbs/io/56_networks.ipynb #8f71ffbf
@@ -134,14 +132,12 @@ def _gene_links(networks: Networks, found: Network) -> list[Links]:
     synonyms, origin, notes = networks.synonyms, found.origin, found.doubts + found.notes
     relations, joins_two = [], False
     for links in (links for links in found.relations if len(links.source)):
-        column = Table(origin, pd.DataFrame({1: as_text(links.nodes)}, links.nodes.index))
-        if (blank := (links.nodes == "").to_numpy()).any():
-            raise column.error(int(blank.argmax()), "a link lacks one of its genes")
-        codes, genes = convert_names(column, 0, synonyms.systematic, bare_name)
-        relations.append(
-            replace(links, nodes=pd.Series(np.array(genes, object)[codes], dtype=object))
-        )
-        ids = pd.factorize(relations[-1].nodes.map(name_key))[0].astype(np.int32)
+        genes, warnings = systematic_names(origin, links.nodes, synonyms)
+        if len(blank := genes.index[genes == ""]):
+            raise ValueError(f"{origin}, row {blank[0]}: a link lacks one of its genes")
+        relations.append(replace(links, nodes=genes))
+        networks.warnings += [line for line in warnings if line not in networks.warnings]
+        ids = pd.factorize(genes.map(name_key))[0].astype(np.int32)
         joins_two |= bool((ids[links.source] != ids[links.target]).any())
     if not joins_two:
         problem = "holds no link" + " but self-links" * bool(relations)
@@ -149,8 +145,6 @@ def _gene_links(networks: Networks, found: Network) -> list[Links]:
     if empty := [links.channel for links in found.relations if not len(links.source)]:
         notes.append(f"no link in {few(empty, 20)}")
     networks.notes += [f"{origin}: {note}" for note in notes]
-    if synonyms.entries and (kept := {g for g in genes if len(synonyms.candidates(g)) > 1}):
-        networks.warnings.append(f"{origin}: {kept_as_written(sorted(kept))}")
     return relations
 
 # %% ../../nbs/io/56_networks.ipynb #c4938530
