@@ -35,7 +35,8 @@ def find_delimiter(text: str, name: str) -> str:
     "The delimiter of a text without comments, or `''` if it has one column."
     filled = islice(re.finditer(r"(?m)^.*\S.*", text), FIRST_ROWS)
     lines = [re.sub(" +", " ", line[0].strip(" ")[:500]) for line in filled]  # It is slow on more
-    offered = next((m for m in ("\t", ",;") if all(set(m) & set(s) for s in lines)), "\t,;| ")
+    offered = ",;" if all("," in line or ";" in line for line in lines) else "\t,;| "
+    offered = "\t" if all("\t" in line for line in lines[len(lines) // 2 :]) else offered
     dialect = clevercsv.Detector().detect("\n".join(lines) or "x", delimiters=offered)
     if dialect is None:
         raise ValueError(f"{name}: several marks could part its columns; save it with tabs")
