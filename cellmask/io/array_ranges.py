@@ -26,7 +26,7 @@ def _read_ranges(
     for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
         while start < stop:
             count = min(stop - start, length - start % length)
-            fill(*divmod(start, length), out[:count])
+            fill(start // length, start % length, out[:count])
             start, out = start + count, out[count:]
 
 # %% ../../nbs/io/40_array_ranges.ipynb #3fd7b714

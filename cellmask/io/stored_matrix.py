@@ -101,7 +101,8 @@ class StoredMatrix(Versioned):
             arrays, self.dtypes = _arrays(node := root[self.key])
             if self.dtypes[0].kind not in "biuf":
                 raise TypeError(f"{self.path} must hold real numbers, got {self.dtypes[0]}")
-            stored, self.ptr = (node.shape, None) if len(arrays) == 1 else self._sparse(node)
+            stored, ptr = (node.shape, None) if len(arrays) == 1 else self._sparse(node)
+            self.ptr: np.ndarray | None = ptr
             self.row_length = stored[1] if self.ptr is None else self.ptr[-1] / max(stored[0], 1)
             packed = getattr(arrays[0], "compression", True)  # zarr always reads whole chunks
             chunk = arrays[0].chunks[0] if packed else 0
