@@ -1,7 +1,6 @@
 """Timed fits of the benchmark on many targets. Each runs in a new process, and prints JSON."""
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -41,7 +40,9 @@ def simulated(targets: str, knockouts: int = 2000, genes: int = 8000) -> list[di
         options = {"layout": "rows"} if width > 1 else {}
         found = timed(cell.graph, table, annotations=cell.annotations(), out=folder, **options)
         found["folder"] = sum(path.stat().st_size for path in Path(folder).iterdir()) / 1e6
-    return [found | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9}]
+    # `getrusage` would give the peak of the notebook that started this process, if that is higher
+    peak_kb = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return [found | {"memory": peak_kb * 1024 / 1e9}]
 
 
 if __name__ == "__main__":
