@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 
 from ..core.names import name_key
 from .controls import is_control
+from .messages import few
 from .names import Resolver
 from .spelling import bare_name, split_id, spoilt, unquote
 from .values import MISSING, SHEET_ERRORS, TOTALS
@@ -177,7 +178,8 @@ def _cutter(
         return piece == _END or (gene and piece != "'" and name_key(unquote(piece)) not in within)
 
     def cut(texts: Sequence[str]) -> list[str]:
-        text = _END.join([*texts, ""])
+        if (text := _END.join([*texts, ""])).count(_END) > len(texts):
+            raise ValueError(f"{few([x for x in texts if _END in x])} holds a control character")
         text = pattern.sub("+", text) if separators else text.replace(";", "+")
         pieces = text.replace(_END, f"+{_END}+").split("+")[:-1]
         if all(map(stands_alone, set(pieces))):

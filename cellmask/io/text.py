@@ -37,16 +37,17 @@ def check_size(name: str, size: int, limit: int) -> None:
 
 # %% ../../nbs/io/01_text.ipynb #0c2a6c79
 def _check_text_size(name: str, stream: IO[bytes]) -> None:
-    "Refuse a text with too many bytes or lines, or with a line that fills a whole block."
-    size = lines = 0
+    "Refuse a text with too many bytes or lines, or with a line that is longer than a block."
+    size, lines, unfinished = 0, 0, b""
     while block := stream.read(BLOCK):
-        ends = block.count(b"\n") or block.count(b"\r")
-        size, lines = size + len(block), lines + ends
+        end = b"\n" if b"\n" in block else b"\r"
+        size, lines, block = size + len(block), lines + block.count(end), unfinished + block
         check_size(name, size, MAX_BYTES)
         if lines > MAX_LINES:
             raise ValueError(f"{name}: has more than the limit of {MAX_LINES:,} rows")
-        if not ends and len(block) == BLOCK:
+        if len(block) > BLOCK and block.find(end, 0, BLOCK + 1) < 0:
             raise ValueError(f"{name}: a row passes the limit of {BLOCK:,} characters")
+        unfinished = block[block.rfind(end) + 1 :]
 
 # %% ../../nbs/io/01_text.ipynb #f3f758aa
 def split_selection(source: str | os.PathLike[str]) -> tuple[Path, list[str]]:
