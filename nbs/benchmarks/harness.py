@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import importlib.util
+import io
 import json
 import os
 import pickle
@@ -12,11 +13,13 @@ import sys
 import time
 import zipfile
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import quote
 
 import cloudpickle
@@ -27,16 +30,20 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from torch_geometric.data import HeteroData
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+ON_GPU = torch.cuda.is_available()
+DEVICE = torch.device("cuda" if ON_GPU else "cpu")
 GENES = 6607
 RELATION_SIZES = (139463, 37767, 200801, 146713, 11787, 11085, 996199, 822094, 72617)
 PEERS = Path(__file__).parents[2] / ".peers"
 
 
 def _clock() -> float:
-    if DEVICE.type == "cuda":
+    if ON_GPU:
         torch.cuda.synchronize()
     return time.perf_counter()
+
+
+WORK_CLOCK = _clock if ON_GPU else time.process_time  # On a CPU it ignores other programs
 
 
 def race(
@@ -61,7 +68,10 @@ def fresh_processes(call: Callable[[], dict[str, float]], count: int = 3) -> pd.
     """The result of `call` in several new interpreters, one after another: a row for each.
 
     A time that depends on the state of the heap can differ twofold between processes.
+    A GPU's memory is not on that heap, so there the calls stay in this process.
     """
+    if ON_GPU:
+        return pd.DataFrame([call() for _ in range(count)])
     script = (
         f"import json, pickle, sys, torch; torch.set_num_threads({torch.get_num_threads()}); "
         "print(json.dumps(pickle.load(sys.stdin.buffer)()))"
@@ -88,6 +98,21 @@ def cached(key: str, call: Callable) -> Any:
     return pickle.loads(path.read_bytes())
 
 
+def tables_of(page: str) -> dict[str, pd.DataFrame]:
+    "Run another benchmark notebook here, without its text and charts, and give its named tables."
+    cells = json.loads(Path(__file__).with_name(f"{page}.ipynb").read_text("utf-8"))["cells"]
+    names: dict[str, Any] = {"__name__": page}
+    with redirect_stdout(io.StringIO()), patch.object(plt, "show", plt.close):
+        for cell in cells:
+            if cell["cell_type"] == "code":
+                exec("".join(cell["source"]), names)
+    tables = {name: x for name, x in names.items() if isinstance(x, pd.DataFrame)}
+    names.clear()  # Its graphs and models would stay on the device
+    return {
+        name: x.drop(columns=["target", "verdict"], errors="ignore") for name, x in tables.items()
+    }
+
+
 def _status_mb(field: str) -> float:
     lines = Path("/proc/self/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
@@ -96,7 +121,7 @@ def _status_mb(field: str) -> float:
 def peak_mb(call: Callable) -> float:
     "Peak extra memory of one call in MB: CUDA's allocator, or Linux's resident high-water mark."
     gc.collect()
-    if DEVICE.type == "cuda":
+    if ON_GPU:
         torch.cuda.reset_peak_memory_stats()
         before = torch.cuda.memory_allocated()
         call()
@@ -106,6 +131,16 @@ def peak_mb(call: Callable) -> float:
     before = _status_mb("VmRSS")
     call()
     return _status_mb("VmHWM") - before
+
+
+def measure(call: Callable) -> tuple[Any, float, float]:
+    """The result, peak MB and seconds of one call, for calls that take long on a CPU.
+
+    On a GPU the first call loads kernels and asks for memory, so the time is that of later ones.
+    """
+    results, times = [], []
+    memory = peak_mb(lambda: times.append(seconds(lambda: results.append(call()), 1, warmup=0)))
+    return results[0], memory, seconds(call) if ON_GPU else times[0]
 
 
 def benchmark_graph(scale: float = 1, genes: int = GENES) -> HeteroData:
@@ -142,7 +177,7 @@ def machine(*peers: str) -> None:
     "Print the hardware and the versions behind a page's figures."
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
-    where = torch.cuda.get_device_name() if DEVICE.type == "cuda" else "no GPU"
+    where = torch.cuda.get_device_name() if ON_GPU else "no GPU"
     print(f"{names[0] if names else platform.machine()}, {os.cpu_count()} cores, {where}")
     print(f"{torch.get_num_threads()} torch threads, Python {platform.python_version()}")
     print(", ".join(f"{name} {version(name)}" for name in ("torch", "torch-geometric", *peers)))
