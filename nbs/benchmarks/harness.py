@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import importlib.util
-import io
 import json
 import os
 import pickle
@@ -13,13 +12,11 @@ import sys
 import time
 import zipfile
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from types import ModuleType
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import quote
 
 import cloudpickle
@@ -96,21 +93,6 @@ def cached(key: str, call: Callable) -> Any:
         path.with_suffix(".part").write_bytes(result)
         path.with_suffix(".part").replace(path)
     return pickle.loads(path.read_bytes())
-
-
-def tables_of(page: str) -> dict[str, pd.DataFrame]:
-    "Run another benchmark notebook here, without its text and charts, and give its named tables."
-    cells = json.loads(Path(__file__).with_name(f"{page}.ipynb").read_text("utf-8"))["cells"]
-    names: dict[str, Any] = {"__name__": page}
-    with redirect_stdout(io.StringIO()), patch.object(plt, "show", plt.close):
-        for cell in cells:
-            if cell["cell_type"] == "code":
-                exec("".join(cell["source"]), names)
-    tables = {name: x for name, x in names.items() if isinstance(x, pd.DataFrame)}
-    names.clear()  # Its graphs and models would stay on the device
-    return {
-        name: x.drop(columns=["target", "verdict"], errors="ignore") for name, x in tables.items()
-    }
 
 
 def _status_mb(field: str) -> float:
