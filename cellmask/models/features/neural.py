@@ -37,7 +37,7 @@ def constants(**arrays: np.ndarray) -> Any:
     "A module with each array as a tensor of that name, and with nothing in its `state_dict`."
     holder = nn.Module()
     for name, array in arrays.items():
-        holder.register_buffer(name, torch.from_numpy(array), persistent=False)
+        holder.register_buffer(name, torch.from_numpy(array).contiguous(), persistent=False)
     return holder
 
 # %% ../../../nbs/models/features/06_neural.ipynb #f6135631
