@@ -91,7 +91,8 @@ def definition(name: str, value: Any, is_property: bool = False) -> str:
     found, comments = _signature(value), docments_of(value)
     parameters = found.parameters.values()
     untyped = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
-    arguments = re.sub(r"<(?:class '|function )([\w.]+)[^>]*>", r"\1", str(untyped))
+    arguments = re.sub(r"<function \S*<lambda> at \w+>", "...", str(untyped))  # It has no name
+    arguments = re.sub(r"<(?:class '|function )([\w.]+)[^>]*>", r"\1", arguments)
     call = f"{'class ' * inspect.isclass(value)}{name.split('.')[-1]}{arguments}"
     signature = name if is_property else call if callable(value) else f"{name} = {value!r}"
     types = {p.name: p.annotation for p in parameters} | {"return": found.return_annotation}
