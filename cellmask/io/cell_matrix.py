@@ -29,7 +29,8 @@ Block = tuple[slice, slice, sp.csr_array]  # Some of the chosen cells, some gene
 def _in_memory(adata: Any, layer: str | None) -> tuple[Any, pd.DataFrame]:
     "The chosen matrix of an AnnData, and the table of its genes."
     keys = ["X"] * (adata.isbacked or adata.X is not None) + ["raw/X"] * (adata.raw is not None)
-    key = layer_key("the AnnData", keys + [f"layers/{name}" for name in adata.layers], layer)
+    keys += [f"layers/{name}" for name in adata.layers if name]  # anndata 0.13 lists X as None
+    key = layer_key("the AnnData", keys, layer)
     if key == "raw/X":
         return adata.raw.X, adata.raw.var
     return adata.X if key == "X" else adata.layers[key.removeprefix("layers/")], adata.var
@@ -52,7 +53,7 @@ class CellMatrix:
         self.name = os.path.basename(source) if is_path else "the AnnData"
         self.adata = None if is_path else source
         self.matrix: Any
-        if is_path or (source.isbacked and layer not in list(source.layers)):
+        if is_path or (source.isbacked and (layer is None or layer not in source.layers)):
             self.matrix = StoredMatrix(source, layer)
             self.by_columns, self.line_length = self.matrix.by_columns, self.matrix.row_length
             own = is_path or layer is not None
