@@ -124,7 +124,8 @@ class SparseRows(Versioned):
         ptr = self.ptr.numpy()
         ranges = np.array([ptr[rows], ptr[rows + 1] - ptr[rows], rows], np.int64)
         total = int(ranges[1].sum())
-        if self._arrays and use_kernel():
+        # An empty NumPy array has the stride 0, which PyTorch 2.11 rejects in a CSR tensor
+        if total and self._arrays and use_kernel():
             _, stored_columns, stored_values, *_ = self._arrays
             travels = self.device.type != "cpu"  # Then the columns stay narrow until they arrive
             ids = np.empty(total, stored_columns.dtype if travels else np.int64)
