@@ -29,7 +29,8 @@ from ..models.trees import TreeModel
 # %% ../../nbs/study/00_adapter.ipynb #f6ee28f2
 @contextmanager
 def torch_defaults(device: torch.device | None = None) -> Iterator[None]:
-    "torch's own default settings, and repeatable kernels if `device` is a GPU."
+    "torch's own default settings, and repeatable kernels on a GPU."
+    on_gpu = device.type == "cuda" if device else torch.cuda.is_initialized()
     with ExitStack() as stack:
         stack.callback(torch.set_default_dtype, torch.get_default_dtype())
         torch.set_default_dtype(torch.float32)
@@ -40,7 +41,7 @@ def torch_defaults(device: torch.device | None = None) -> Iterator[None]:
         for kind in ("cpu", "cuda"):
             if torch.is_autocast_enabled(kind):
                 stack.enter_context(torch.autocast(kind, enabled=False))
-        if device and device.type == "cuda" and not torch.are_deterministic_algorithms_enabled():
+        if on_gpu and not torch.are_deterministic_algorithms_enabled():
             os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
             stack.callback(torch.use_deterministic_algorithms, False)
             torch.use_deterministic_algorithms(True, warn_only=True)
@@ -168,7 +169,7 @@ def open_model(content: State, table: Evaluator, given: Any, device: torch.devic
     unfitted = BUILT_IN[name](**stored["config"]) if given is None else given
     model = for_state(unfitted, state, len(table.targets))
     try:
-        with torch_defaults():
+        with torch_defaults(device):
             model.load_state(state, device)
     except (RuntimeError, KeyError) as error:
         if given is None or isinstance(error, torch.OutOfMemoryError):
