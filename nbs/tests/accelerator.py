@@ -16,6 +16,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from joblib.externals.loky.backend import get_context
 from torch import Tensor
 from torch.utils._pytree import tree_leaves, tree_map
 
@@ -277,13 +278,17 @@ def simulated_device() -> torch.device:
 def in_fork(
     function: Callable[[], Any],  # It may use the caller's variables; what it prints is lost
 ) -> Any:  # Its result, which must pickle
-    "Call `function` in a copy of this process, and raise with its traceback if it fails."
-    context = multiprocessing.get_context("fork")
+    """Call `function` in a copy of this process, and raise with its traceback if it fails.
+
+    With a GPU, autograd starts threads and then refuses to run in a fork. There the function is
+    pickled and sent to a new interpreter, which is slower.
+    """
+    has_gpu = torch.accelerator.is_available()
+    context = get_context("loky") if has_gpu else multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
     def call() -> None:
-        if torch := sys.modules.get("torch"):
-            torch.set_num_threads(1)  # The parent's threads are not in the copy
+        torch.set_num_threads(1)  # The parent's threads are not in the copy
         answer: tuple[Any, str | None]
         try:
             answer = function(), None
