@@ -83,9 +83,10 @@ _TYPOGRAPHY = str.maketrans("‐–−’", "---'", "\u200b\u200e\u00ad\ufeff") 
 
 # %% ../../nbs/io/10_spelling.ipynb #f3b7d4d1
 def bare_name(name: str) -> str:
-    "`name` without STRING's species prefix, a `Δ`, the `.0` of a float, or a full stop."
+    "`name` without STRING's species prefix, a `Δ` and its marker, a float's `.0`, or a full stop."
     if not name.isascii():
         name = normalize("NFKC", name).translate(_TYPOGRAPHY)
+        name = re.sub(r"[Δ∆]0?::[A-Za-z\d]+\s*$", "", name)
     name = unquote(name.strip())
     if name[:1].isdigit() and not _DATE.fullmatch(name):
         name = re.sub(r"\.0$" if is_number(name) else r"^\d+\.(?=.*[A-Za-z])", "", name)

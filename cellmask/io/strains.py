@@ -30,8 +30,9 @@ _STRAINS = [
     re.compile(r"(.+)_(sn|dma|tm|tsa|tsq|damp)\d*", re.I),
     re.compile(r"(Y[A-P][LR]\d{3}[CW](?:-.)?)_([yus])\d+", re.I),
     re.compile(r"(.+?)(?: - |[-_ ]| ?\()(deletion|del|ko|damp|ts)\)?", re.I),
+    re.compile(r"(.+?) ?([-−+]/[-−+])"),
 ]
-DELETIONS = ("", "sn", "dma", "tm", "deletion", "del", "ko")
+DELETIONS = ("", "sn", "dma", "tm", "deletion", "del", "ko", "-/-", "−/−")
 
 # %% ../../nbs/io/22_strains.ipynb #c4b60005
 class Allele(NamedTuple):
@@ -64,7 +65,7 @@ def read_allele(text: str, resolver: Resolver) -> Allele:
     if name and is_control(name, resolver):
         return Allele(name, "control")
     if not resolver.has(name):
-        if name_key(name) in {*TOTALS, *SHEET_ERRORS, "UNDEFINED", "BLANK"}:
+        if name_key(name) in {*TOTALS, *SHEET_ERRORS, "UNDEFINED", "BLANK", "(BLANK)"}:
             return Allele(name, "no strain")
         if name_key(name) in MISSING:
             return Allele(name, "blank")
@@ -74,9 +75,12 @@ def read_allele(text: str, resolver: Resolver) -> Allele:
 _SEPARATORS = {  # Those that hold a space come before the space itself
     "x": r"\s+[xX]\s+|\s*×\s*|_[xX]_",
     "and": r"\s+and\s+",
-    **{mark: rf"\s*[{mark}]+\s*" for mark in "_:&|,/~*-"},
+    **{mark: rf"\s*[{mark}]+\s*" for mark in "_:&|,"},
+    "/": r"\s*(?!(?<=[-−+])/[-−+])/+\s*",  # But not that of `-/-`
+    **{mark: rf"\s*[{mark}]+\s*" for mark in "~*-"},
     " ": r"\s+",
 }
+_PLUS = r"[+;](?<!/\+)(?!/)"  # But not the plus of `+/-` or `-/+`
 _ENDING = re.compile(r"[A-Za-z]|(AS|IT|OT)\d|DT")
 MOST_PIECES = 5  # Of one name
 
@@ -84,7 +88,8 @@ MOST_PIECES = 5  # Of one name
 def _pattern(separators: Sequence[str]) -> re.Pattern[str]:
     "A pattern that captures `+`, `;` and these separators."
     others = [pattern for name, pattern in _SEPARATORS.items() if name in separators]
-    return re.compile("(" + "|".join([r"\s*[+;]\s*", *others]) + ")" if others else "([+;])")
+    marks = [rf"\s*{_PLUS}\s*", *others] if others else [_PLUS]
+    return re.compile(f"({'|'.join(marks)})")
 
 # %% ../../nbs/io/22_strains.ipynb #c5102f6d
 def _split(text: str, pattern: re.Pattern[str], is_name: Callable[[str], bool]) -> list[str]:
@@ -175,7 +180,8 @@ def _cutter(
     @cache
     def stands_alone(piece: str) -> bool:
         gene = not separators or (is_name(piece) and read_allele(piece, resolver).role == "gene")
-        return piece == _END or (gene and piece != "'" and name_key(unquote(piece)) not in within)
+        torn = piece == "'" or "/" in (piece[:1], piece[-1:])  # From `'+a`, or from `a+/-`
+        return piece == _END or (gene and not torn and name_key(unquote(piece)) not in within)
 
     def cut(texts: Sequence[str]) -> list[str]:
         if (text := _END.join([*texts, ""])).count(_END) > len(texts):

@@ -19,7 +19,10 @@ import pandas as pd
 # All in upper case
 MISSING = frozenset(["", *"- – — . ? NA N/A #N/A <NA> NAN ND N.D. NULL NONE".split()])
 YES_NO = {"YES": "NO", "Y": "N", "TRUE": "FALSE", "T": "F"}
-TOTALS = frozenset(["TOTAL", "SUM", "MEAN", "AVERAGE", "MEDIAN"])  # Labels of rows below the data
+# Labels of rows below the data. `SD`, `N` and `MAX` are not among them, since they are genes too
+TOTALS = frozenset(
+    ["GRAND TOTAL", *"TOTAL TOTALS SUBTOTAL SUM MEAN AVERAGE AVG MEDIAN STDEV".split()]
+)
 SHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 
 # %% ../../nbs/io/02_values.ipynb #48f0f2a3
