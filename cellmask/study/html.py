@@ -36,7 +36,8 @@ GLOSSARY = {
     "average_precision": "The share of yeses among the top ranks, averaged over all cut-offs.",
     "interaction_pearson": "r for what a genotype does beyond its single knockouts.",
     "pearson_delta": "r of a genotype's predicted and measured changes, across the targets.",
-    "pearson_centred": "The same, after both lose the change that all knockouts share.",
+    "pearson_centred": "The same, after both lose the change that all knockouts share. Compare it "
+    "with that of no change, which is high where most knockouts do little.",
     "discrimination": "How often a prediction is more like its own profile than another's.",
     "mean": "The mean of the training values, whatever the genes.",
     "no_change": "The wild type's values.",
