@@ -75,11 +75,10 @@ def read_allele(text: str, resolver: Resolver) -> Allele:
 _SEPARATORS = {  # Those that hold a space come before the space itself
     "x": r"\s+[xX]\s+|\s*×\s*|_[xX]_",
     "and": r"\s+and\s+",
-    **{mark: rf"\s*[{mark}]+\s*" for mark in "_:&|,"},
-    "/": r"\s*(?!(?<=[-−+])/[-−+])/+\s*",  # But not that of `-/-`
-    **{mark: rf"\s*[{mark}]+\s*" for mark in "~*-"},
+    **{mark: rf"\s*[{mark}]+\s*" for mark in "_:&|,/~*-"},
     " ": r"\s+",
 }
+_SEPARATORS["/"] = r"\s*/(?!(?<=[-−+]/)[-−+])/*\s*"  # But not the slash of `-/-`
 _PLUS = r"[+;](?<!/\+)(?!/)"  # But not the plus of `+/-` or `-/+`
 _ENDING = re.compile(r"[A-Za-z]|(AS|IT|OT)\d|DT")
 MOST_PIECES = 5  # Of one name
